@@ -1,0 +1,54 @@
+import type { PublicKey } from '../ports.ts';
+
+export interface ReplicaConfig {
+  readonly id: string;
+  /** `host:port`, with an IPv6 host in brackets. */
+  readonly address: string;
+  readonly publicKey: PublicKey;
+}
+
+export interface ClientConfig {
+  readonly id: string;
+  readonly role: 'client' | 'admin';
+  readonly publicKey: PublicKey;
+}
+
+export interface Settings {
+  /** Δ: the time within which correct replicas reach each other, processing and disk included. */
+  readonly deltaMs: number;
+  /** How far apart the replicas' clocks may be. */
+  readonly skewMs: number;
+  /** The most that may be in flight at once, and so the most that a view change must send within Δ. */
+  readonly windowBytes: number;
+  /** The largest encoded call or result. */
+  readonly maxOperationBytes: number;
+}
+
+/** A checked cluster file, with its defaults filled in. */
+export interface Cluster extends Settings {
+  readonly version: 1;
+  /** 32 lower-case hex digits. */
+  readonly id: string;
+  readonly replicas: readonly ReplicaConfig[];
+  readonly clients: readonly ClientConfig[];
+}
+
+/** A checked key file. */
+export interface Key {
+  readonly version: 1;
+  /** The 32-byte Ed25519 seed, in lower-case hex. */
+  readonly secretKey: string;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  deltaMs: 250,
+  skewMs: 5000,
+  windowBytes: 6 * 2 ** 20,
+  maxOperationBytes: 5 * 2 ** 20,
+};
+
+/** Finding the one live group can take C(n, t+1) views: 6,435 at this size. */
+export const MAX_REPLICAS = 15;
+
+/** By how much the window must exceed the largest operation, for the bundle and entry around it. */
+export const WINDOW_HEADROOM_BYTES = 16 * 1024;
