@@ -1,0 +1,154 @@
+import { XPaxosError } from '../errors.ts';
+import { pack } from './msgpack.ts';
+import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
+import { pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA, type Frame } from './values-refusal.ts';
+
+/**
+ * Encodes undefined, null, booleans, numbers, bigints, strings, bytes, dates, arrays, plain objects, maps and
+ * sets, in their own order, so that `decodeValue` gives them back exactly. Anything else is refused with
+ * `UNSUPPORTED_VALUE`. Any subclass of `Uint8Array` counts as its bytes, a getter as what it returns, and an
+ * object that is reached twice as two objects.
+ *
+ * With a `label`, `value` is an array of ours whose last element is the user's, and paths start at the label.
+ */
+export function encodeValue(value: unknown, label?: string): Uint8Array {
+  const walk = new Walk();
+  try {
+    const bytes = pack(label === undefined ? walk.toPlain(value) : walk.envelope(value as unknown[]));
+    if (bytes.length > MAX_VALUE_BYTES) throw tooLarge();
+    return bytes;
+  } catch (error) {
+    const refusal = refusalOfError(error);
+    const path = refusal.isAboutWhole ? '' : pathOf(walk.frames.slice(label === undefined ? 0 : 1));
+    const message = `Cannot encode ${label ?? 'value'}${path}: ${refusal.message}`;
+    throw new XPaxosError('UNSUPPORTED_VALUE', message, refusal === error ? {} : { cause: error });
+  }
+}
+
+/** Copies a value into plain arrays, so that what is packed is what was checked. */
+class Walk {
+  /** Left as it is by a throw, so it then leads to the fault. */
+  readonly frames: Frame[] = [];
+  private itemsLeft = VALUE_LIMITS.items;
+  private bytesLeft = MAX_VALUE_BYTES;
+
+  envelope(elements: unknown[]): unknown[] {
+    return this.container(elements, [Tag.array, ...elements]);
+  }
+
+  toPlain(value: unknown): unknown {
+    switch (typeof value) {
+      case 'boolean':
+        return value;
+      case 'number':
+        if (Number.isNaN(value)) return this.counted([Tag.nan]);
+        return Object.is(value, -0) ? this.counted([Tag.negativeZero]) : value;
+      case 'string':
+        this.spendBytes(value.length);
+        if (value.isWellFormed() && !value.startsWith('\ufeff')) return value;
+        return this.counted([Tag.escapedText, JSON.stringify(value)]);
+      case 'undefined':
+        return this.counted([Tag.undefined]);
+      case 'bigint':
+        return this.counted([Tag.bigint, this.toPlain(value.toString(16))]);
+      case 'object':
+        return value === null ? null : this.object(value);
+      default:
+        throw new Refusal(`it is a ${typeof value}. ${SEND_DATA}`);
+    }
+  }
+
+  private object(value: object): unknown {
+    if (value instanceof Uint8Array) {
+      this.spendBytes(value.length);
+      return value;
+    }
+    if (Object.getPrototypeOf(value) === Date.prototype) {
+      refuseProperties(value);
+      const time = (value as Date).getTime();
+      return this.counted([Tag.date, Number.isNaN(time) ? null : time]);
+    }
+    if (this.frames.some((frame) => frame.source === value)) {
+      throw new Refusal('it contains itself. Break the cycle, for example by using an id.');
+    }
+    if (this.frames.length >= MAX_VALUE_DEPTH) {
+      throw new Refusal(`it is nested too deeply (the limit is ${MAX_VALUE_DEPTH} levels). Flatten it.`);
+    }
+    return this.container(value, itemsOf(value));
+  }
+
+  private container(source: object, items: unknown[]): unknown[] {
+    const frame: Frame = { source, items: this.counted(items), at: 1 };
+    this.frames.push(frame);
+    for (; frame.at < items.length; frame.at++) items[frame.at] = this.toPlain(items[frame.at]);
+    this.frames.pop();
+    return items;
+  }
+
+  private counted(items: unknown[]): unknown[] {
+    this.itemsLeft -= items.length;
+    if (this.itemsLeft < 0) throw tooLarge();
+    return items;
+  }
+
+  private spendBytes(atLeast: number): void {
+    this.bytesLeft -= atLeast;
+    if (this.bytesLeft < 0) throw tooLarge();
+  }
+}
+
+function itemsOf(value: object): unknown[] {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  if (prototype === Object.prototype) return objectItems(Tag.object, value);
+  if (prototype === Array.prototype && Array.isArray(value)) return arrayItems(value);
+  if (prototype === null) return objectItems(Tag.bareObject, value);
+  if (prototype !== Map.prototype && prototype !== Set.prototype) throw refusalOfClass(value);
+  refuseProperties(value);
+  if (value instanceof Set) return [Tag.set, ...(value as Set<unknown>)];
+  const items: unknown[] = [Tag.map];
+  for (const [key, member] of value as Map<unknown, unknown>) items.push(key, member);
+  return items;
+}
+
+function arrayItems(array: unknown[]): unknown[] {
+  const { length } = array;
+  if (length > VALUE_LIMITS.items) throw tooLarge();
+  const items = new Array<unknown>(length + 1);
+  items[0] = Tag.array;
+  for (let index = 0; index < length; index++) {
+    if (!(index in array)) throw new Refusal(`it has a hole at index ${index}. Fill it, or use a Map.`);
+    items[index + 1] = array[index];
+  }
+  // Unlike listing the keys, this makes no string for each index.
+  if (Object.values(array).length !== length) throw lostProperty(Object.keys(array)[length]);
+  const [symbol] = Object.getOwnPropertySymbols(array);
+  if (symbol !== undefined) throw lostProperty(symbol);
+  return items;
+}
+
+function objectItems(tag: number, object: object): unknown[] {
+  const keys = Object.keys(object);
+  const ownKeys = Reflect.ownKeys(object);
+  if (ownKeys.length !== keys.length) throw lostProperty(ownKeys.find((key, index) => key !== keys[index]));
+  const items: unknown[] = [tag];
+  for (const key of keys) items.push(key, (object as Record<string, unknown>)[key]);
+  return items;
+}
+
+function refuseProperties(value: object): void {
+  const [key] = Reflect.ownKeys(value);
+  if (key !== undefined) throw lostProperty(key);
+}
+
+function lostProperty(key: PropertyKey | undefined): Refusal {
+  return new Refusal(
+    `its property ${String(key)} would be lost. Remove it, or put it under an enumerable string key of a plain object.`,
+  );
+}
+
+function tooLarge(): Refusal {
+  return new Refusal(
+    `it holds more than ${VALUE_LIMITS.items} items or ${MAX_VALUE_BYTES / 2 ** 20} MiB, counting a shared part each time it is reached. Split it into smaller values.`,
+    true,
+  );
+}

@@ -1,0 +1,2 @@
+export { decodeValue } from './values-decode.ts';
+export { encodeValue } from './values-encode.ts';
