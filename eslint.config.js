@@ -1,0 +1,108 @@
+import { builtinModules } from 'node:module';
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const TESTS = ['**/*.test.ts', '**/test/**'];
+const PACKAGES = 'core|crypto|examples|node|sim|storage-fs|transport-ws';
+
+const NODE = {
+  regex: `^(node:|(${builtinModules.join('|')})$)`,
+  message: 'core runs in browsers too: reach the outside through a port.',
+};
+const SIBLING_BY_PATH = {
+  regex: `^(\\.\\./)+(packages/)?(${PACKAGES}|bench)/(src|test)/`,
+  message: 'Import another package by its name.',
+};
+const ABOVE_PROTOCOL = {
+  regex: '^(\\.\\./)+((runtime|client|api)/|(index|internal)\\.ts$)',
+  message: 'The protocol takes inputs and returns data; it knows nothing of what drives it.',
+};
+
+/** Refuses each of our packages and entry points that is not listed. */
+function ours(...allowed) {
+  return {
+    regex: `^(?!(${allowed.join('|')})$)(@xpaxos/|xpaxos($|/))`,
+    message: `Of our packages, this one may import ${allowed.join(', ') || 'none'}.`,
+  };
+}
+
+function boundary(folder, ...patterns) {
+  return {
+    files: [`${folder}/**`],
+    ignores: TESTS,
+    rules: { 'no-restricted-imports': ['error', { patterns: [SIBLING_BY_PATH, ...patterns] }] },
+  };
+}
+
+const refuseGlobals = (names, message) => names.map((name) => ({ name, message }));
+const NODE_GLOBALS = refuseGlobals(['Buffer', 'process', 'global', 'require', 'setImmediate'], NODE.message);
+const PURE = 'The protocol is synchronous and deterministic: time and randomness are its inputs.';
+
+export default defineConfig(
+  { ignores: ['dist', '.build'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.{js,mjs}'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly' } },
+  },
+  {
+    files: ['**/*.ts'],
+    ignores: TESTS,
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-non-null-assertion': 'off',
+      '@typescript-eslint/no-unnecessary-type-parameters': 'off',
+      '@typescript-eslint/no-unnecessary-condition': [
+        'error',
+        { allowConstantLoopConditions: 'only-allowed-literals' },
+      ],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  {
+    files: TESTS.map((pattern) => [pattern, '**/*.ts']),
+    extends: [tseslint.configs.recommended],
+  },
+  {
+    files: ['**/*.ts'],
+    rules: {
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+
+  boundary('packages/core', NODE, ours()),
+  boundary('packages/core/src/protocol', NODE, ours(), ABOVE_PROTOCOL),
+  boundary('packages/{crypto,storage-fs,transport-ws}', ours('@xpaxos/core')),
+  boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
+  boundary('packages/node', ours('@xpaxos/(core|crypto|examples|storage-fs|transport-ws)')),
+  boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
+  {
+    files: ['packages/core/src/**'],
+    ignores: TESTS,
+    rules: { 'no-restricted-globals': ['error', ...NODE_GLOBALS] },
+  },
+  {
+    files: ['packages/core/src/protocol/**'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        ...NODE_GLOBALS,
+        ...refuseGlobals(
+          ['Date', 'performance', 'crypto', 'Promise', 'queueMicrotask', 'setTimeout', 'setInterval'],
+          PURE,
+        ),
+      ],
+      'no-restricted-properties': ['error', { object: 'Math', property: 'random', message: PURE }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: ':function[async=true], AwaitExpression', message: PURE },
+      ],
+    },
+  },
+);

@@ -1,0 +1,30 @@
+// Builds the installable package into dist/. `--quick` writes the JavaScript alone.
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { bundle, ROOT } from './bundle.ts';
+
+const DIST = join(ROOT, 'dist');
+const LIBRARY = {
+  index: 'packages/node/src/index.ts',
+  noble: 'packages/crypto/src/noble.ts',
+  testing: 'packages/sim/src/index.ts',
+};
+
+function removeAllBut(keep: readonly string[]): void {
+  for (const entry of readdirSync(DIST, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (/\.(js|ts)$/.test(path) && !keep.includes(path)) rmSync(path, { force: true });
+  }
+}
+
+const scripts = await bundle({
+  entryPoints: { ...LIBRARY, cli: 'packages/node/src/cli/main.ts' },
+  outdir: DIST,
+  // One copy of each class, so that `instanceof` holds across entry points.
+  splitting: true,
+});
+
+if (!process.argv.includes('--quick')) {
+  const { writeDeclarations } = await import('./declarations.ts');
+  removeAllBut([...scripts, ...writeDeclarations(LIBRARY, DIST)]);
+}
