@@ -1,0 +1,2 @@
+export { nativeCrypto } from './native.ts';
+export { nobleCrypto } from './noble.ts';
