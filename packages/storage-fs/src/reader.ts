@@ -1,0 +1,108 @@
+import { open } from 'node:fs/promises';
+import type { FileHandle } from 'node:fs/promises';
+import { XPaxosError } from '@xpaxos/core';
+import type { Extent } from '@xpaxos/core';
+import { readAt } from './disk.ts';
+import { corrupt, errnoOf, missing } from './failures.ts';
+import { isRecordIntact, RECORD_HEADER_BYTES } from './format.ts';
+import type { Span } from './format.ts';
+import type { Segment } from './segment.ts';
+
+/** Reading through a gap of this size costs less than another trip to the thread pool. */
+const MAX_GAP_BYTES = 32 * 1024;
+const MAX_RUN_BYTES = 8 * 1024 * 1024;
+
+/** Records that one read covers. `slot` is a record's place in the answer. */
+interface Run {
+  readonly segment: Segment;
+  readonly start: number;
+  end: number;
+  readonly wanted: { readonly slot: number; readonly span: Span }[];
+}
+
+/** Serves one call at a time from one open file, which leaves the rest of the thread pool to appends. */
+export class Reader {
+  readonly #segments: readonly Segment[];
+  #queue: Promise<unknown> = Promise.resolve();
+  #open: { readonly segment: Segment; readonly file: FileHandle } | undefined;
+
+  constructor(segments: readonly Segment[]) {
+    this.#segments = segments;
+  }
+
+  async read(extents: readonly Extent[]): Promise<Uint8Array[]> {
+    const runs = planRuns(this.#segments, extents);
+    const records = this.#queue.then(() => this.#readRuns(runs));
+    this.#queue = records.then(
+      () => undefined,
+      () => undefined,
+    );
+    return records;
+  }
+
+  /** A later read opens its file again. */
+  async close(): Promise<void> {
+    const file = this.#open?.file;
+    this.#open = undefined;
+    await file?.close();
+  }
+
+  async #readRuns(runs: readonly Run[]): Promise<Uint8Array[]> {
+    const records: Uint8Array[] = [];
+    for (const { segment, start, end, wanted } of runs) {
+      const bytes = await readAt(await this.#fileOf(segment), start, end - start);
+      for (const { slot, span } of wanted) {
+        const at = span.position - start;
+        if (!isRecordIntact(segment.salt, span, bytes.subarray(at - RECORD_HEADER_BYTES, at + span.length))) {
+          throw corrupt(segment.path, span.position, 'the record there fails its checksum');
+        }
+        records[slot] = new Uint8Array(bytes.buffer, bytes.byteOffset + at, span.length);
+      }
+    }
+    return records;
+  }
+
+  async #fileOf(segment: Segment): Promise<FileHandle> {
+    if (this.#open?.segment === segment) return this.#open.file;
+    await this.close();
+    const file = await open(segment.path, 'r').catch((error: unknown) => {
+      throw errnoOf(error) === 'ENOENT' ? missing(segment.path) : error;
+    });
+    this.#open = { segment, file };
+    return file;
+  }
+}
+
+function planRuns(segments: readonly Segment[], extents: readonly Extent[]): Run[] {
+  const runs: Run[] = [];
+  for (const [slot, extent] of [...extents.entries()].sort(([, a], [, b]) => a.offset - b.offset)) {
+    const segment = segmentOf(segments, extent);
+    const span = { position: extent.offset - segment.base, length: extent.length };
+    const start = span.position - RECORD_HEADER_BYTES;
+    const end = span.position + span.length;
+    const run = runs.at(-1);
+    if (run?.segment === segment && start - run.end <= MAX_GAP_BYTES && end - run.start <= MAX_RUN_BYTES) {
+      run.end = Math.max(run.end, end);
+      run.wanted.push({ slot, span });
+    } else {
+      runs.push({ segment, start, end, wanted: [{ slot, span }] });
+    }
+  }
+  return runs;
+}
+
+function segmentOf(segments: readonly Segment[], { offset, length }: Extent): Segment {
+  let low = 0;
+  let high = segments.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const segment = segments[middle];
+    if (segment === undefined || offset - RECORD_HEADER_BYTES < segment.base) high = middle;
+    else if (offset + length <= segment.base + segment.capacity) return segment;
+    else low = middle + 1;
+  }
+  throw new XPaxosError(
+    'INTERNAL',
+    `The log has no ${length} bytes at offset ${offset}. Read only extents that this storage gave out.`,
+  );
+}

@@ -1,0 +1,71 @@
+import { randomBytes } from 'node:crypto';
+import { rename } from 'node:fs/promises';
+import type { FileHandle } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Extent } from '@xpaxos/core';
+import { readAt, syncDirectory, withFile, writeAt } from './disk.ts';
+import { corrupt } from './failures.ts';
+import {
+  decodeFileHeader,
+  encodeFileHeader,
+  FILE_HEADER_BYTES,
+  SALT_BYTES,
+  SEGMENT_MAGIC,
+} from './format.ts';
+import type { FileHeader, Span } from './format.ts';
+
+export interface Segment extends FileHeader {
+  readonly path: string;
+  /** Extents count bytes as if all segment files lay end to end. This one starts here. */
+  readonly base: number;
+}
+
+export type Place = Pick<Segment, 'index' | 'base'>;
+
+export const FIRST: Place = { index: 1, base: 0 };
+
+export function after({ index, base, capacity }: Segment): Place {
+  return { index: index + 1, base: base + capacity };
+}
+
+export function extentOf(segment: Segment, { position, length }: Span): Extent {
+  return { offset: segment.base + position, length };
+}
+
+export function segmentPath(directory: string, index: number): string {
+  return join(directory, `segment-${String(index).padStart(10, '0')}.wal`);
+}
+
+export function segmentIndexes(names: readonly string[]): number[] {
+  return names.flatMap((name) => /^segment-(\d{10})\.wal$/.exec(name)?.slice(1) ?? []).map(Number);
+}
+
+/**
+ * Durably makes an empty segment, replacing an unused one. The file is sparse and has its final size from
+ * the start: were it to grow, a truncated file would look like a shorter log.
+ */
+export async function createSegment(directory: string, place: Place, capacity: number): Promise<Segment> {
+  const segment = {
+    ...place,
+    capacity,
+    salt: randomBytes(SALT_BYTES),
+    path: segmentPath(directory, place.index),
+  };
+  const draft = join(directory, 'segment.tmp');
+  await withFile(draft, 'w', async (file) => {
+    await writeAt(file, 0, [encodeFileHeader(SEGMENT_MAGIC, segment)]);
+    await file.truncate(capacity);
+    await file.sync();
+  });
+  await rename(draft, segment.path);
+  await syncDirectory(directory);
+  return segment;
+}
+
+export async function loadSegment(file: FileHandle, path: string, place: Place): Promise<Segment> {
+  const header = decodeFileHeader(SEGMENT_MAGIC, await readAt(file, 0, FILE_HEADER_BYTES), path);
+  if (header.index !== place.index) throw corrupt(path, 0, `it holds segment ${header.index}`);
+  const { size } = await file.stat();
+  if (size < header.capacity) throw corrupt(path, size, `it was cut short from ${header.capacity} bytes`);
+  return { ...header, path, base: place.base };
+}

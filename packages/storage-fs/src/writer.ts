@@ -1,0 +1,123 @@
+import { constants } from 'node:fs';
+import { open } from 'node:fs/promises';
+import type { FileHandle } from 'node:fs/promises';
+import { XPaxosError } from '@xpaxos/core';
+import type { Extent } from '@xpaxos/core';
+import { writeAt, ZEROS } from './disk.ts';
+import { DATA, encodeFrame, FILE_HEADER_BYTES, frameLength, SEAL, SEAL_BYTES } from './format.ts';
+import type { Records, Span } from './format.ts';
+import type { Recovered } from './recovery.ts';
+import { after, createSegment, extentOf } from './segment.ts';
+import type { Segment } from './segment.ts';
+
+export const MAX_FRAME_BYTES = 1024 * 1024 * 1024;
+/** IOV_MAX. libuv splits a longer list into several writes, each of which would be synced. */
+const MAX_PARTS = 1024;
+const SEGMENT_GROWTH = 4;
+const SMALL_FRAME_BYTES = 32 * 1024;
+const SMALL_FRAMES_BEFORE_ZEROING = 8;
+
+// O_DSYNC saves a trip to the thread pool. On macOS it leaves the data in the drive's cache, which only
+// libuv's fdatasync (F_FULLFSYNC there) flushes.
+const WRITES_ARE_SYNCED = process.platform === 'linux';
+
+function openForFrames(segment: Segment): Promise<FileHandle> {
+  return open(segment.path, constants.O_WRONLY | (WRITES_ARE_SYNCED ? constants.O_DSYNC : 0));
+}
+
+/** Appends frames, one at a time. It must not be used again after a disk error, except to close it. */
+export class Writer {
+  readonly #directory: string;
+  readonly #segmentBytes: number;
+  readonly #segments: Segment[];
+  #current: Segment;
+  #file: FileHandle;
+  #position: number;
+  #endsInRecords: boolean;
+  #zeroedUpTo = 0;
+  #smallFramesInARow = 0;
+  #next: Promise<Segment> | undefined;
+
+  static async open(directory: string, segmentBytes: number, log: Recovered): Promise<Writer> {
+    return new Writer(directory, segmentBytes, log, await openForFrames(log.current));
+  }
+
+  private constructor(directory: string, segmentBytes: number, log: Recovered, file: FileHandle) {
+    this.#directory = directory;
+    this.#segmentBytes = segmentBytes;
+    this.#segments = log.segments;
+    this.#current = log.current;
+    this.#position = log.position;
+    this.#endsInRecords = log.endsInRecords;
+    this.#file = file;
+  }
+
+  async append(records: Records): Promise<Extent[]> {
+    const length = frameLength(records);
+    if (length > MAX_FRAME_BYTES) {
+      throw new XPaxosError(
+        'TOO_LARGE',
+        `An append of ${length} bytes is over the limit of 1 GiB. Split it.`,
+      );
+    }
+    if (this.#position + length + SEAL_BYTES > this.#current.capacity) await this.#rollOver(length);
+    const spans = await this.#writeFrame(DATA, records);
+    this.#endsInRecords = records.length > 0;
+    if (this.#next === undefined && this.#position > this.#current.capacity / 2) {
+      this.#next = this.#createNext(0);
+      this.#next.catch(() => undefined); // The roll-over reports it.
+    }
+    return spans.map((span) => extentOf(this.#current, span));
+  }
+
+  /** With an empty frame after them, damage to the last records cannot pass for a torn write. */
+  async markEnd(): Promise<void> {
+    if (this.#endsInRecords) await this.append([]);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#next, this.#file.close()]);
+  }
+
+  async #writeFrame(kind: number, records: Records): Promise<Span[]> {
+    const { parts, spans, length } = encodeFrame(this.#current.salt, this.#position, kind, records);
+    const zeros = this.#zerosToFollow(length);
+    if (zeros > 0) parts.push(ZEROS.subarray(0, zeros));
+    await writeAt(this.#file, this.#position, parts.length > MAX_PARTS ? [Buffer.concat(parts)] : parts);
+    if (!WRITES_ARE_SYNCED) await this.#file.datasync();
+    this.#position += length;
+    return spans;
+  }
+
+  /**
+   * A write into blocks that were written before syncs no metadata, which makes a small frame much faster.
+   * Zeroing writes every byte twice, though, so it is done only while frames stay small.
+   */
+  #zerosToFollow(length: number): number {
+    this.#smallFramesInARow = length <= SMALL_FRAME_BYTES ? this.#smallFramesInARow + 1 : 0;
+    const end = this.#position + length;
+    if (this.#smallFramesInARow < SMALL_FRAMES_BEFORE_ZEROING || end <= this.#zeroedUpTo) return 0;
+    this.#zeroedUpTo = Math.min(end + ZEROS.length, this.#current.capacity);
+    return this.#zeroedUpTo - end;
+  }
+
+  /** The next segment exists before the seal names it, and is written to only after. Recovery relies on both. */
+  async #rollOver(length: number): Promise<void> {
+    const needed = FILE_HEADER_BYTES + length + SEAL_BYTES;
+    let next = await this.#next;
+    if (next === undefined || next.capacity < needed) next = await this.#createNext(needed);
+    await this.#writeFrame(SEAL, [[next.salt]]);
+    await this.#file.close();
+    this.#file = await openForFrames(next);
+    this.#segments.push(next);
+    this.#current = next;
+    this.#position = FILE_HEADER_BYTES;
+    this.#zeroedUpTo = 0;
+    this.#next = undefined;
+  }
+
+  #createNext(atLeast: number): Promise<Segment> {
+    const usual = Math.min(this.#current.capacity * SEGMENT_GROWTH, this.#segmentBytes);
+    return createSegment(this.#directory, after(this.#current), Math.max(usual, atLeast));
+  }
+}
