@@ -29,6 +29,8 @@ function signer(secretKey: string): Signer {
   };
 }
 
+// Some versions of libsodium multiply the equation by the cofactor. Upgrade sodium-native only if
+// one-verdict.test.ts still passes.
 function verify(publicKey: PublicKey, text: string, signature: Signature): boolean {
   if (!isHex(publicKey, 32) || !isHex(signature, 64)) return false;
   keyBytes.write(publicKey, 'hex');

@@ -6,6 +6,8 @@ export interface Limits {
   readonly depth: number;
   /** Elements of all arrays together. */
   readonly items: number;
+  /** How many further items each byte array counts as. */
+  readonly bytesSurcharge: number;
   /** Whether negative, fractional and infinite numbers pass. NaN and -0 never do. */
   readonly anyNumber: boolean;
 }
@@ -30,6 +32,7 @@ function skipItem(bytes: Uint8Array, at: number, limits: Limits, depth: number):
   if (type >= 0xa0 && type < 0xc0) return skipText(bytes, at, type - 0xa0);
   if (type >= 0xc4 && type <= 0xc6) {
     const width = 1 << (type - 0xc4);
+    spendItems(limits.bytesSurcharge, limits);
     return skip(bytes, at + width, readUnsigned(bytes, at, width));
   }
   if (type === 0xcb) return skipFloat(bytes, at, limits);
@@ -58,10 +61,14 @@ function readUnsigned(bytes: Uint8Array, at: number, width: number): number {
   return value;
 }
 
-function skipElements(bytes: Uint8Array, at: number, count: number, limits: Limits, depth: number): number {
-  if (depth >= limits.depth) throw new Malformed(`arrays are nested more than ${limits.depth} deep`);
+function spendItems(count: number, limits: Limits): void {
   if (count > itemsLeft) throw new Malformed(`there are more than ${limits.items} items`);
   itemsLeft -= count;
+}
+
+function skipElements(bytes: Uint8Array, at: number, count: number, limits: Limits, depth: number): number {
+  if (depth >= limits.depth) throw new Malformed(`arrays are nested more than ${limits.depth} deep`);
+  spendItems(count, limits);
   for (let index = 0; index < count; index++) at = skipItem(bytes, at, limits, depth + 1);
   return at;
 }

@@ -1,7 +1,7 @@
 import { Packr, RESET_BUFFER_MODE } from 'msgpackr';
 import { scan, type Limits } from './msgpack-scan.ts';
 
-export const MESSAGE_LIMITS: Limits = { depth: 16, items: 2 ** 17, anyNumber: false };
+export const MESSAGE_LIMITS: Limits = { depth: 16, items: 2 ** 17, bytesSurcharge: 0, anyNumber: false };
 
 const SLAB_BYTES = 32 * 1024;
 const packr = new Packr({ useRecords: false, structuredClone: false });

@@ -7,23 +7,35 @@ import { pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA, type Frame 
  * Encodes undefined, null, booleans, numbers, bigints, strings, bytes, dates, arrays, plain objects, maps and
  * sets, in their own order, so that `decodeValue` gives them back exactly. Anything else is refused with
  * `UNSUPPORTED_VALUE`. Any subclass of `Uint8Array` counts as its bytes, a getter as what it returns, and an
- * object that is reached twice as two objects.
+ * object that is reached twice as two objects. Two things are too costly to look for, and are left out:
+ * properties added to a `Uint8Array`, and non-enumerable ones added to an array.
  *
  * With a `label`, `value` is an array of ours whose last element is the user's, and paths start at the label.
  */
 export function encodeValue(value: unknown, label?: string): Uint8Array {
   const walk = new Walk();
+  const isEnvelope = label !== undefined && Array.isArray(value);
   try {
-    const bytes = pack(label === undefined ? walk.toPlain(value) : walk.envelope(value as unknown[]));
+    const bytes = pack(isEnvelope ? walk.envelope(value) : walk.toPlain(value));
     if (bytes.length > MAX_VALUE_BYTES) throw tooLarge();
     return bytes;
   } catch (error) {
     const refusal = refusalOfError(error);
-    const path = refusal.isAboutWhole ? '' : pathOf(walk.frames.slice(label === undefined ? 0 : 1));
+    const path = refusal.isAboutWhole ? '' : pathOf(walk.frames.slice(isEnvelope ? 1 : 0));
     const message = `Cannot encode ${label ?? 'value'}${path}: ${refusal.message}`;
     throw new XPaxosError('UNSUPPORTED_VALUE', message, refusal === error ? {} : { cause: error });
   }
 }
+
+/** A large container that has been walked, and what that cost. */
+interface Walked {
+  readonly plain: unknown[];
+  readonly depth: number;
+  readonly items: number;
+  readonly bytes: number;
+}
+
+const ITEMS_WORTH_REMEMBERING = 256;
 
 /** Copies a value into plain arrays, so that what is packed is what was checked. */
 class Walk {
@@ -31,6 +43,7 @@ class Walk {
   readonly frames: Frame[] = [];
   private itemsLeft = VALUE_LIMITS.items;
   private bytesLeft = MAX_VALUE_BYTES;
+  private walked: Map<object, Walked> | undefined;
 
   envelope(elements: unknown[]): unknown[] {
     return this.container(elements, [Tag.array, ...elements]);
@@ -44,7 +57,7 @@ class Walk {
         if (Number.isNaN(value)) return this.counted([Tag.nan]);
         return Object.is(value, -0) ? this.counted([Tag.negativeZero]) : value;
       case 'string':
-        this.spendBytes(value.length);
+        this.spend(0, value.length);
         if (value.isWellFormed() && !value.startsWith('\ufeff')) return value;
         return this.counted([Tag.escapedText, JSON.stringify(value)]);
       case 'undefined':
@@ -60,7 +73,7 @@ class Walk {
 
   private object(value: object): unknown {
     if (value instanceof Uint8Array) {
-      this.spendBytes(value.length);
+      this.spend(VALUE_LIMITS.bytesSurcharge, value.length);
       return value;
     }
     if (Object.getPrototypeOf(value) === Date.prototype) {
@@ -74,7 +87,25 @@ class Walk {
     if (this.frames.length >= MAX_VALUE_DEPTH) {
       throw new Refusal(`it is nested too deeply (the limit is ${MAX_VALUE_DEPTH} levels). Flatten it.`);
     }
-    return this.container(value, itemsOf(value));
+    return this.walkedOnce(value);
+  }
+
+  // A few dozen objects that share parts can expand past the limits. Adding up known costs finds that at once.
+  private walkedOnce(value: object): unknown[] {
+    const depth = this.frames.length;
+    const known = this.walked?.get(value);
+    if (known !== undefined && depth <= known.depth) {
+      this.spend(known.items, known.bytes);
+      return known.plain;
+    }
+    const { itemsLeft, bytesLeft } = this;
+    const plain = this.container(value, itemsOf(value));
+    const items = itemsLeft - this.itemsLeft;
+    if (items >= ITEMS_WORTH_REMEMBERING) {
+      this.walked ??= new Map();
+      this.walked.set(value, { plain, depth, items, bytes: bytesLeft - this.bytesLeft });
+    }
+    return plain;
   }
 
   private container(source: object, items: unknown[]): unknown[] {
@@ -86,14 +117,15 @@ class Walk {
   }
 
   private counted(items: unknown[]): unknown[] {
-    this.itemsLeft -= items.length;
-    if (this.itemsLeft < 0) throw tooLarge();
+    this.spend(items.length, 0);
     return items;
   }
 
-  private spendBytes(atLeast: number): void {
-    this.bytesLeft -= atLeast;
-    if (this.bytesLeft < 0) throw tooLarge();
+  /** `bytes` is a lower bound: the exact size is known only after packing. */
+  private spend(items: number, bytes: number): void {
+    this.itemsLeft -= items;
+    this.bytesLeft -= bytes;
+    if (this.itemsLeft < 0 || this.bytesLeft < 0) throw tooLarge();
   }
 }
 
@@ -148,7 +180,7 @@ function lostProperty(key: PropertyKey | undefined): Refusal {
 
 function tooLarge(): Refusal {
   return new Refusal(
-    `it holds more than ${VALUE_LIMITS.items} items or ${MAX_VALUE_BYTES / 2 ** 20} MiB, counting a shared part each time it is reached. Split it into smaller values.`,
+    `it holds more than ${VALUE_LIMITS.items} items or ${MAX_VALUE_BYTES / 2 ** 20} MiB, counting a Uint8Array as ${VALUE_LIMITS.bytesSurcharge + 1} items and a shared part each time it is reached. Split it into smaller values.`,
     true,
   );
 }

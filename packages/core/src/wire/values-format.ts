@@ -31,5 +31,11 @@ export const Tag = {
 export const MAX_VALUE_DEPTH = 64;
 export const MAX_VALUE_BYTES = 64 * 2 ** 20;
 
-// A tagged leaf is one more array.
-export const VALUE_LIMITS: Limits = { depth: MAX_VALUE_DEPTH + 1, items: 2 ** 21, anyNumber: true };
+export const VALUE_LIMITS: Limits = {
+  // A tagged leaf is one more array.
+  depth: MAX_VALUE_DEPTH + 1,
+  items: 2 ** 20,
+  // Even an empty one, two bytes on the wire, takes hundreds of bytes of memory to decode.
+  bytesSurcharge: 7,
+  anyNumber: true,
+};

@@ -1,4 +1,3 @@
-import { messageOf } from '../errors.ts';
 import { Tag } from './values-format.ts';
 
 export const SEND_DATA =
@@ -35,7 +34,8 @@ export function refusalOfClass(value: object): Refusal {
 /** A getter or a proxy may throw anything. */
 export function refusalOfError(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  return new Refusal(`reading it failed (${messageOf(error)}). ${SEND_DATA}`);
+  const reason = error instanceof Error ? ` (${error.message})` : '';
+  return new Refusal(`reading it failed${reason}. ${SEND_DATA}`);
 }
 
 export function pathOf(frames: readonly Frame[]): string {
