@@ -1,0 +1,108 @@
+import type { LinkEvents, PublicKey } from '@xpaxos/core';
+import { Answer } from './handshake.ts';
+import type { HandshakeOptions } from './handshake.ts';
+import type { Hello } from './messages.ts';
+import { Peer } from './peer.ts';
+import type { PeerHost } from './peer.ts';
+import { SocketLink } from './socket-link.ts';
+import type { Socket } from './socket.ts';
+
+export interface MeshOptions extends HandshakeOptions {
+  readonly maxHandshakes: number;
+}
+
+/**
+ * All the links of one process. Both replicas of a pair dial, and they end up with the same single link:
+ *
+ * - A replica dials only while it has no link, and opening a link cancels every other handshake with
+ *   that peer. So a proof that arrives while a link is open shows that the peer has lost that link,
+ *   and the new connection replaces it.
+ * - When two proofs cross, the dial of the lower index wins (`Peer.defendsDial`).
+ */
+export class Mesh {
+  private readonly options: MeshOptions;
+  private readonly peers: Peer[];
+  private readonly answers = new Set<Answer>();
+  private readonly links = new Set<SocketLink>();
+  /** Undefined once closed. */
+  private events: LinkEvents | undefined;
+
+  constructor(options: MeshOptions, events: LinkEvents, connect: (address: string) => Socket) {
+    this.options = options;
+    this.events = events;
+    const host: PeerHost = {
+      options,
+      connect,
+      welcomed: (peer, socket) => {
+        this.openToReplica(peer, socket);
+      },
+      unreachable: (peer, reason) => this.events?.unreachable(peer.index, reason),
+    };
+    this.peers = options.cluster.replicas
+      .map((config, index) => new Peer(index, config, host))
+      .filter(({ index }) => index !== options.replica);
+  }
+
+  start(): void {
+    if (this.events) for (const peer of this.peers) peer.startDialing();
+  }
+
+  /** Takes a connection that somebody has just made to this replica. */
+  accept(socket: Socket): void {
+    if (!this.events) {
+      socket.destroy();
+      return;
+    }
+    // The oldest makes room: turning the newest away would let idle connections lock everybody out.
+    if (this.answers.size >= this.options.maxHandshakes) this.answers.values().next().value?.cancel();
+    const answer: Answer = new Answer(socket, this.options, {
+      proved: (hello) => {
+        this.admit(answer, hello);
+      },
+      ended: () => this.answers.delete(answer),
+    });
+    this.answers.add(answer);
+  }
+
+  close(): void {
+    this.events = undefined;
+    for (const peer of this.peers) peer.stopDialing();
+    for (const answer of this.answers) answer.cancel();
+    for (const link of this.links) link.close();
+  }
+
+  private admit(answer: Answer, hello: Hello): void {
+    const peer = this.peers.find((candidate) => isFrom(hello, candidate));
+    if (!peer) this.open(answer.welcome(), hello.dialer, undefined);
+    else if (peer.defendsDial()) answer.refuse('crossed');
+    else this.openToReplica(peer, answer.welcome());
+  }
+
+  private openToReplica(peer: Peer, socket: Socket): void {
+    for (const answer of this.answers) if (isFrom(answer.hello, peer)) answer.cancel();
+    peer.link?.drop();
+    // The listener of `closed` may have closed the transport.
+    if (this.events) this.open(socket, peer.config.publicKey, peer);
+    else socket.destroy();
+  }
+
+  private open(socket: Socket, key: PublicKey, peer: Peer | undefined): void {
+    const link: SocketLink = new SocketLink(socket, key, peer?.index, {
+      received: (_, frame) => this.events?.received(link, frame),
+      drained: () => this.events?.drained(link),
+      closed: () => {
+        this.links.delete(link);
+        if (!this.events) return;
+        peer?.unlinked();
+        this.events.closed(link);
+      },
+    });
+    this.links.add(link);
+    peer?.linked(link);
+    this.events?.opened(link);
+  }
+}
+
+function isFrom(hello: Hello | undefined, peer: Peer): boolean {
+  return hello?.role === 'replica' && hello.dialer === peer.config.publicKey;
+}

@@ -1,0 +1,24 @@
+/** What `links/` needs of a WebSocket. Nothing in this folder may import from Node. */
+export interface Socket {
+  /** Who hears of this socket now. It is never called from inside a method of the socket. */
+  events: SocketEvents | undefined;
+  /** Bytes passed to `sendFrame` and not yet handed to the network. */
+  readonly bufferedBytes: number;
+  sendText(text: string): void;
+  sendFrame(frame: Uint8Array): void;
+  /** The other end has proved its key: allow it full frames, and start to watch it for silence. */
+  trust(): void;
+  /** Gives what was sent a moment to leave. */
+  close(): void;
+  destroy(): void;
+}
+
+export interface SocketEvents {
+  /** It can now send. */
+  connected?(): void;
+  text(text: string): void;
+  frame(frame: Uint8Array): void;
+  drained?(): void;
+  /** `cause` holds no text from the other end. */
+  closed(cause: string): void;
+}

@@ -1,0 +1,127 @@
+import type { Socket as TcpSocket } from 'node:net';
+import type { WebSocket } from 'ws';
+import { MAX_HANDSHAKE_BYTES } from '../links/messages.ts';
+import type { Socket, SocketEvents } from '../links/socket.ts';
+import { BEATS_PER_TIMEOUT } from '../links/timing.ts';
+
+const CLOSE_GRACE_MS = 500;
+
+/** A frame this large gains nothing from sharing a write, so it leaves at once. */
+const LARGE_FRAME_BYTES = 64 * 1024;
+
+/** A connection on `ws`. It exists from the first TCP packet, so that limits cover the HTTP upgrade too. */
+export class NodeSocket implements Socket {
+  events: SocketEvents | undefined;
+  bufferedBytes = 0;
+  private readonly silenceMs: number;
+  private readonly abort: () => void;
+  private upgraded: { readonly ws: WebSocket; readonly tcp: TcpSocket } | undefined;
+  private cause: string | undefined;
+  private untrustedBytes = 0;
+  private isTrusted = false;
+  private isCorked = false;
+  private isDrainDue = false;
+  private hasEnded = false;
+  private heartbeat: NodeJS.Timeout | undefined;
+  private grace: NodeJS.Timeout | undefined;
+
+  /** `abort` ends the connection in any state, and leads to a call of `ended`. */
+  constructor(silenceMs: number, abort: () => void) {
+    this.silenceMs = silenceMs;
+    this.abort = abort;
+  }
+
+  attach(ws: WebSocket, tcp: TcpSocket): void {
+    this.upgraded = { ws, tcp };
+    ws.on('message', (data: Buffer, isBinary) => {
+      // A plain view, because a Buffer's `slice` does not copy as a Uint8Array's does.
+      if (isBinary) this.events?.frame(new Uint8Array(data.buffer, data.byteOffset, data.length));
+      else this.events?.text(data.toString());
+    });
+    // ws cannot change `maxPayload` on an open socket. This listener runs after its own, so frames
+    // that share a chunk with the end of the handshake are not counted.
+    tcp.on('data', this.limitUntrusted);
+    this.events?.connected?.();
+  }
+
+  fail(cause: string): void {
+    this.cause ??= cause;
+    this.abort();
+  }
+
+  ended(): void {
+    this.hasEnded = true;
+    clearInterval(this.heartbeat);
+    clearTimeout(this.grace);
+    this.events?.closed(this.cause ?? 'it closed the connection');
+  }
+
+  sendText(text: string): void {
+    this.upgraded?.ws.send(text);
+  }
+
+  sendFrame(frame: Uint8Array): void {
+    if (!this.upgraded) return;
+    if (!this.isCorked) {
+      this.isCorked = true;
+      this.upgraded.tcp.cork();
+      process.nextTick(this.uncork);
+    }
+    const bytes = frame.length;
+    this.bufferedBytes += bytes;
+    this.upgraded.ws.send(frame, () => {
+      this.written(bytes);
+    });
+    if (bytes >= LARGE_FRAME_BYTES) this.uncork();
+  }
+
+  trust(): void {
+    if (!this.upgraded) return;
+    const { ws, tcp } = this.upgraded;
+    this.isTrusted = true;
+    tcp.off('data', this.limitUntrusted);
+    // Any byte is a sign of life, since a pong may wait behind a large frame. For the same reason
+    // both ends always ping: the one that only receives must still be heard.
+    let bytesRead = tcp.bytesRead;
+    let silentBeats = 0;
+    this.heartbeat = setInterval(() => {
+      silentBeats = tcp.bytesRead === bytesRead ? silentBeats + 1 : 0;
+      bytesRead = tcp.bytesRead;
+      if (silentBeats < BEATS_PER_TIMEOUT) ws.ping();
+      else this.fail(`silent for ${this.silenceMs} ms`);
+    }, this.silenceMs / BEATS_PER_TIMEOUT);
+  }
+
+  close(): void {
+    if (this.hasEnded) return;
+    this.upgraded?.ws.close();
+    this.grace ??= setTimeout(this.abort, CLOSE_GRACE_MS);
+  }
+
+  destroy(): void {
+    this.abort();
+  }
+
+  /** One write completes many frames, and they share one `drained`. */
+  private written(bytes: number): void {
+    this.bufferedBytes -= bytes;
+    if (this.isDrainDue) return;
+    this.isDrainDue = true;
+    process.nextTick(() => {
+      this.isDrainDue = false;
+      this.events?.drained?.();
+    });
+  }
+
+  private readonly uncork = (): void => {
+    if (!this.isCorked) return;
+    this.isCorked = false;
+    this.upgraded?.tcp.uncork();
+  };
+
+  private readonly limitUntrusted = (chunk: Buffer): void => {
+    this.untrustedBytes += chunk.length;
+    if (!this.isTrusted && this.untrustedBytes > MAX_HANDSHAKE_BYTES)
+      this.fail('it sent too long a handshake');
+  };
+}
