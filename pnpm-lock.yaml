@@ -151,8 +151,8 @@ importers:
         specifier: workspace:*
         version: link:../core
       fs-native-extensions:
-        specifier: ^1.6.0
-        version: 1.6.0
+        specifier: 1.5.1
+        version: 1.5.1
 
   packages/transport-ws:
     dependencies:
@@ -165,6 +165,10 @@ importers:
       ws:
         specifier: ^8.23.4
         version: 8.23.4(bufferutil@4.3.0)
+    devDependencies:
+      '@xpaxos/crypto':
+        specifier: workspace:*
+        version: link:../crypto
 
 packages:
 
@@ -909,6 +913,9 @@ packages:
 
   flatted@3.6.1:
     resolution: {integrity: sha512-y+dSAAo8rcx1/R6Z3XbZkNN2bou7nx+EhemVqSpklBZdLCxJbtCG4WnuGXrDanpFht8umbN0+4BLlf8wtDoLhg==}
+
+  fs-native-extensions@1.5.1:
+    resolution: {integrity: sha512-abjiHKkYdcH5M9ikBEJb0MKb/fEpPtZx/yfLHzTptvUAoiFayX0tIe0BTLBU4SAoRyjZLzA0dP1Rn2p0+QRyVg==}
 
   fs-native-extensions@1.6.0:
     resolution: {integrity: sha512-dBS7ZlniT1kbkXQl3xn30X0ukUXGTn7sExgPI474lGkGr+sfB3rcIOgaFKibQwTqbrjekj46cnCGo9U+BXhODA==}
@@ -2026,6 +2033,13 @@ snapshots:
       hookified: 3.3.1
 
   flatted@3.6.1: {}
+
+  fs-native-extensions@1.5.1:
+    dependencies:
+      require-addon: 1.3.0
+      which-runtime: 1.4.0
+    transitivePeerDependencies:
+      - bare-url
 
   fs-native-extensions@1.6.0:
     dependencies:
