@@ -1,7 +1,10 @@
 export type * from './api/types.ts';
 export type * from './ports.ts';
 export type { ClientConfig, Cluster, Key, ReplicaConfig, Settings } from './config/cluster.ts';
-export { DEFAULT_SETTINGS } from './config/cluster.ts';
+export { DEFAULT_SETTINGS, MAX_REPLICAS } from './config/cluster.ts';
+export { parseCluster, parseKey } from './config/parse.ts';
+export type { ClusterFile, KeyFile } from './config/parse.ts';
+export { badConfig } from './config/parse-document.ts';
 export { messageOf, Rejection, XPaxosError } from './errors.ts';
 export type { ErrorCode, Outcome } from './errors.ts';
 export { defineMachine } from './machine/define-machine.ts';

@@ -1,0 +1,135 @@
+import * as v from 'valibot';
+import type { Crypto } from '../ports.ts';
+import { DEFAULT_SETTINGS, MAX_REPLICAS, WINDOW_HEADROOM_BYTES } from './cluster.ts';
+import type { Cluster, Key, ReplicaConfig, Settings } from './cluster.ts';
+import { badConfig, check, fields, hex, readDocument, VERSION } from './parse-document.ts';
+
+/** A cluster file as written. The types are as wide as those of an imported JSON file. */
+export interface ClusterFile extends Partial<Settings> {
+  readonly version: number;
+  readonly id: string;
+  readonly replicas: readonly ReplicaConfig[];
+  /** `role` is `client`, the default, or `admin`. */
+  readonly clients?: readonly { readonly id: string; readonly role?: string; readonly publicKey: string }[];
+}
+
+/** A key file as written. */
+export interface KeyFile {
+  readonly version: number;
+  readonly secretKey: string;
+}
+
+const MAX_CLIENTS = 4096;
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+// Ids appear in signed text, log lines and file names.
+const ID_RULE =
+  'must be 1 to 40 letters, digits, dots, dashes or underscores, and start with a letter or digit';
+const ID = v.pipe(v.string(ID_RULE), v.regex(/^[a-z0-9][\w.-]{0,39}$/i, ID_RULE));
+
+function isAddress(address: string): boolean {
+  return /^([\w.-]{1,253}|\[[0-9a-f:.]+\]):[1-9]\d{0,4}$/.test(address) && URL.canParse(`ws://${address}`);
+}
+
+const ADDRESS_RULE = 'must be host:port with a port from 1 to 65535, such as 10.0.0.1:7101 or [::1]:7101';
+const ADDRESS = v.pipe(v.string(ADDRESS_RULE), v.toLowerCase(), v.check(isAddress, ADDRESS_RULE));
+
+function setting(
+  name: keyof Settings,
+  least: number,
+  most: number,
+): v.OptionalSchema<v.GenericSchema<number>, number> {
+  const rule = `must be a whole number from ${least} to ${most}. Leave it out for ${DEFAULT_SETTINGS[name]}`;
+  const inBounds = (value: number): boolean => Number.isInteger(value) && value >= least && value <= most;
+  return v.optional(v.pipe(v.number(rule), v.check(inBounds, rule)), DEFAULT_SETTINGS[name]);
+}
+
+function list<Item extends v.GenericSchema>(
+  item: Item,
+  most: number,
+): v.GenericSchema<unknown, v.InferOutput<Item>[]> {
+  const rule = `must be a list of at most ${most} entries`;
+  return v.pipe(v.array(item, rule), v.maxLength(most, rule));
+}
+
+const ROLE = v.optional(v.picklist(['client', 'admin'], 'must be "client" or "admin"'), 'client');
+
+const CLUSTER = fields({
+  version: VERSION,
+  id: hex(32),
+  replicas: list(fields({ id: ID, address: ADDRESS, publicKey: hex(64) }), MAX_REPLICAS),
+  clients: v.optional(list(fields({ id: ID, role: ROLE, publicKey: hex(64) }), MAX_CLIENTS), []),
+  deltaMs: setting('deltaMs', 10, 60_000),
+  skewMs: setting('skewMs', 100, 3_600_000),
+  windowBytes: setting('windowBytes', 32 * KIB, 256 * MIB),
+  maxOperationBytes: setting('maxOperationBytes', KIB, 128 * MIB),
+});
+
+const KEY = fields({ version: VERSION, secretKey: hex(64) });
+
+function checkSizes({ replicas, windowBytes, maxOperationBytes }: Cluster, source: string): void {
+  if (replicas.length % 2 === 0) {
+    throw badConfig(
+      source,
+      `"replicas" lists ${replicas.length}, but tolerating t faults takes 2t+1. List an odd number, such as 3 or 5`,
+    );
+  }
+  const least = maxOperationBytes + WINDOW_HEADROOM_BYTES;
+  if (windowBytes < least) {
+    throw badConfig(
+      source,
+      `"windowBytes" cannot hold the largest operation. Raise it to ${least}, or lower "maxOperationBytes"`,
+    );
+  }
+}
+
+function checkMembers({ replicas, clients }: Cluster, crypto: Crypto, source: string): void {
+  const owners = new Map<string, string>();
+  const claim = (member: string, field: string, value: string): void => {
+    const owner = owners.get(`${field} ${value}`);
+    if (owner !== undefined) {
+      throw badConfig(source, `"${member}.${field}" is the same as "${owner}.${field}". Give each its own`);
+    }
+    owners.set(`${field} ${value}`, member);
+  };
+  for (const [listName, members] of Object.entries({ replicas, clients })) {
+    for (const [index, config] of members.entries()) {
+      const member = `${listName}[${index}]`;
+      claim(member, 'id', config.id);
+      claim(member, 'publicKey', config.publicKey);
+      if ('address' in config) claim(member, 'address', new URL(`ws://${config.address}`).host);
+      if (!crypto.isValidKey(config.publicKey)) {
+        throw badConfig(
+          source,
+          `"${member}.publicKey" is not a sound Ed25519 public key (it is mistyped, or of small order). ` +
+            'Use the one that `xpaxos init` wrote',
+        );
+      }
+    }
+  }
+}
+
+/** Checks a cluster file, given as JSON text or parsed. `source` names it in messages. */
+export function parseCluster(input: unknown, crypto: Crypto, source = 'The cluster file'): Cluster {
+  const document = readDocument(input, source);
+  if ('secretKey' in document) {
+    throw badConfig(source, 'this is a key file. Give cluster.json as the cluster, and this file as the key');
+  }
+  const cluster = check(CLUSTER, document, source);
+  checkSizes(cluster, source);
+  checkMembers(cluster, crypto, source);
+  return cluster;
+}
+
+/** Checks a key file, given as JSON text or parsed. `source` names it in messages. */
+export function parseKey(input: unknown, source = 'The key file'): Key {
+  const document = readDocument(input, source);
+  if ('replicas' in document) {
+    throw badConfig(
+      source,
+      'this is a cluster file. Give a key file, such as r0.key or client.key, as the key',
+    );
+  }
+  return check(KEY, document, source);
+}
