@@ -21,8 +21,8 @@ importers:
         specifier: ^14.0.0
         version: 14.0.3
       fs-native-extensions:
-        specifier: ^1.6.0
-        version: 1.6.0
+        specifier: 1.5.1
+        version: 1.5.1
       msgpackr:
         specifier: ^2.1.4
         version: 2.1.4
@@ -916,9 +916,6 @@ packages:
 
   fs-native-extensions@1.5.1:
     resolution: {integrity: sha512-abjiHKkYdcH5M9ikBEJb0MKb/fEpPtZx/yfLHzTptvUAoiFayX0tIe0BTLBU4SAoRyjZLzA0dP1Rn2p0+QRyVg==}
-
-  fs-native-extensions@1.6.0:
-    resolution: {integrity: sha512-dBS7ZlniT1kbkXQl3xn30X0ukUXGTn7sExgPI474lGkGr+sfB3rcIOgaFKibQwTqbrjekj46cnCGo9U+BXhODA==}
 
   fsevents@2.3.3:
     resolution: {integrity: sha512-5xoDfX+fL7faATnagmWPpbFtwh/R77WmMMqqHGS65C3vvB0YHrgF+B1YmZ3441tMj5n63k0212XNoJwzlhffQw==}
@@ -2035,13 +2032,6 @@ snapshots:
   flatted@3.6.1: {}
 
   fs-native-extensions@1.5.1:
-    dependencies:
-      require-addon: 1.3.0
-      which-runtime: 1.4.0
-    transitivePeerDependencies:
-      - bare-url
-
-  fs-native-extensions@1.6.0:
     dependencies:
       require-addon: 1.3.0
       which-runtime: 1.4.0

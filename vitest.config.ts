@@ -7,6 +7,9 @@ const { compilerOptions } = JSON.parse(readFileSync(inRoot('tsconfig.base.json')
   compilerOptions: { paths: Record<string, [string]> };
 };
 
+/** These run the built package in real processes. */
+const END_TO_END = ['{packages/node,packages/examples,bench}/test/**/*.test.ts'];
+
 export default defineConfig({
   resolve: {
     alias: Object.entries(compilerOptions.paths).map(([name, [path]]) => ({
@@ -14,5 +17,29 @@ export default defineConfig({
       replacement: inRoot(path),
     })),
   },
-  test: { include: ['{packages/*,bench}/{src,test}/**/*.test.ts'], testTimeout: 60_000 },
+  test: {
+    testTimeout: 60_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['{packages/*,bench}/{src,test}/**/*.test.ts'],
+          exclude: END_TO_END,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'end-to-end',
+          include: END_TO_END,
+          globalSetup: 'scripts/build-for-tests.ts',
+          testTimeout: 120_000,
+          // One cluster at a time and after the rest: a starved replica counts as a faulty one.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
+  },
 });

@@ -63,7 +63,7 @@ const CLUSTER = fields({
   deltaMs: setting('deltaMs', 10, 60_000),
   skewMs: setting('skewMs', 100, 3_600_000),
   windowBytes: setting('windowBytes', 32 * KIB, 256 * MIB),
-  maxOperationBytes: setting('maxOperationBytes', KIB, 128 * MIB),
+  maxOperationBytes: setting('maxOperationBytes', KIB, 64 * MIB),
 });
 
 const KEY = fields({ version: VERSION, secretKey: hex(64) });

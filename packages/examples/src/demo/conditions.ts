@@ -1,0 +1,27 @@
+import type { Client, ClusterStatus, Fault } from 'xpaxos';
+import { until } from './processes.ts';
+
+type Observer = Pick<Client, 'status'>;
+
+/** Waits until the cluster commits, and every replica is in its view and has all that is applied now. */
+export async function allCaughtUp(client: Observer): Promise<ClusterStatus> {
+  let target: number | undefined;
+  return await until('every replica to catch up', async () => {
+    const status = await client.status();
+    if (!status.canCommit) return false;
+    const applied = status.replicas.map((replica) => replica.applied ?? -1);
+    target ??= Math.max(...applied);
+    const takingPart = status.replicas.every(
+      ({ role, view }) => role !== 'recovering' && view === status.view,
+    );
+    return takingPart && Math.min(...applied) >= target && status;
+  });
+}
+
+/** Waits until `status` holds proof against a replica. */
+export async function faultOf(client: Observer, id: string): Promise<Fault> {
+  return await until(`status to name ${id}`, async () => {
+    const { faults } = await client.status();
+    return faults.find((fault) => fault.replica === id);
+  });
+}

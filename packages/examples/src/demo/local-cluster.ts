@@ -1,0 +1,85 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { CLI, freePorts, startNode, until, type Exit, type NodeProcess } from './processes.ts';
+
+/** Replica processes on loopback, run through the `xpaxos` command from a temporary directory. */
+export class LocalCluster implements AsyncDisposable {
+  readonly directory = mkdtempSync(join(tmpdir(), 'xpaxos-'));
+  readonly file = join(this.directory, 'cluster.json');
+  readonly ids: readonly string[];
+  readonly #replicas = new Map<string, NodeProcess>();
+  readonly #children: NodeProcess[] = [];
+  #disposed = false;
+
+  constructor(replicas: number) {
+    this.ids = Array.from({ length: replicas }, (_, index) => `r${index}`);
+  }
+
+  /** Writes the cluster file and the keys. */
+  async init(): Promise<void> {
+    const hosts = (await freePorts(this.ids.length)).map((port) => `127.0.0.1:${port}`);
+    const { code, stderr } = await this.node(CLI, 'init', this.directory, '--hosts', hosts.join()).exited;
+    if (code !== 0) throw new Error(`xpaxos init failed:\n${stderr}`);
+  }
+
+  /** The `cluster` and `key` options for a replica, `client` or `admin`. */
+  as(id: string): { cluster: string; key: string } {
+    return { cluster: this.file, key: join(this.directory, `${id}.key`) };
+  }
+
+  data(id: string): string {
+    return join(this.directory, id);
+  }
+
+  /** Starts a process that ends with the cluster at the latest. */
+  node(...args: string[]): NodeProcess {
+    if (this.#disposed) throw new Error('The cluster is gone.');
+    const child = startNode(args);
+    this.#children.push(child);
+    return child;
+  }
+
+  /** Runs a subcommand of `xpaxos` with the key of `id`. */
+  xpaxos(id: string, subcommand: string, ...args: string[]): Promise<Exit> {
+    return this.#command(id, subcommand, args).exited;
+  }
+
+  /** Resolves once each of these replicas listens. */
+  async start(ids: readonly string[], machine = 'counter'): Promise<void> {
+    await Promise.all(ids.map((id) => this.#serve(id, machine)));
+  }
+
+  /** The latest process of a replica. */
+  replica(id: string): NodeProcess {
+    return this.#replicas.get(id)!;
+  }
+
+  async kill(ids: readonly string[]): Promise<void> {
+    await Promise.all(ids.map((id) => this.replica(id).kill('SIGKILL')));
+  }
+
+  logs(): string {
+    return [...this.#replicas].map(([id, { output }]) => `--- ${id}\n${output.stderr}`).join('\n');
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#disposed = true;
+    await Promise.all(this.#children.map((child) => child.kill('SIGKILL')));
+    rmSync(this.directory, { recursive: true, force: true });
+  }
+
+  #command(id: string, subcommand: string, args: readonly string[]): NodeProcess {
+    const { cluster, key } = this.as(id);
+    return this.node(CLI, subcommand, '--cluster', cluster, '--key', key, ...args);
+  }
+
+  async #serve(id: string, machine: string): Promise<void> {
+    const replica = this.#command(id, 'serve', ['--data', this.data(id), '--machine', machine]);
+    this.#replicas.set(id, replica);
+    await until(`${id} to listen`, () => {
+      if (!replica.running) throw new Error(`${id} did not start:\n${replica.output.stderr}`);
+      return replica.output.stderr.includes(`${id} is serving`);
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import { XPaxosError, type Client } from '@xpaxos/core';
+import { connect } from '../open.ts';
+import { formatResult, parseArgument } from './json.ts';
+import { EXIT } from './output.ts';
+import { formatStatus } from './status-table.ts';
+
+export interface ClientOptions {
+  readonly cluster: string;
+  readonly key: string;
+  readonly timeout?: number;
+}
+
+function connectAs({ cluster, key }: ClientOptions): Promise<Client> {
+  return connect({ cluster, key });
+}
+
+export async function call(
+  kind: 'commands' | 'queries',
+  name: string,
+  text: string | undefined,
+  options: ClientOptions,
+): Promise<void> {
+  const argument = text === undefined ? undefined : parseArgument(text);
+  await using client = await connectAs(options);
+  const handler = client[kind][name];
+  if (!handler) throw new XPaxosError('MACHINE_MISMATCH', `No machine has "${name}". Check the name.`);
+  console.log(formatResult(await handler(argument, { timeoutMs: options.timeout })));
+}
+
+export async function status(options: ClientOptions & { readonly json?: boolean }): Promise<void> {
+  await using client = await connectAs(options);
+  const answer = await client.status({ timeoutMs: options.timeout });
+  console.log(options.json ? JSON.stringify(answer, null, 2) : formatStatus(answer));
+  if (!answer.canCommit) process.exitCode = EXIT.unavailable;
+}
+
+export async function pardon(replica: string, options: ClientOptions): Promise<void> {
+  await using client = await connectAs(options);
+  await client.pardon(replica, { timeoutMs: options.timeout });
+  console.log(`Pardoned ${replica}.`);
+}

@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { badConfig, type AnyMachine } from '@xpaxos/core';
+import { counter } from '@xpaxos/examples';
+
+const BUILT_IN = new Map<string, AnyMachine>([['counter', counter]]);
+
+export const BUILT_IN_NAMES = [...BUILT_IN.keys()].join(', ');
+
+async function importMachine(path: string): Promise<AnyMachine> {
+  const source = `The machine file ${path}`;
+  let exported: { default?: AnyMachine };
+  try {
+    exported = (await import(pathToFileURL(path).href)) as typeof exported;
+  } catch (error) {
+    throw badConfig(source, `it failed to load (${String(error)}). Run it with node to see where`);
+  }
+  if (exported.default) return exported.default;
+  throw badConfig(source, 'it has no default export. Write `export default defineMachine({ … })`');
+}
+
+export async function loadMachine(nameOrPath: string): Promise<AnyMachine> {
+  const builtIn = BUILT_IN.get(nameOrPath);
+  if (builtIn) return builtIn;
+  if (existsSync(nameOrPath)) return await importMachine(nameOrPath);
+  throw badConfig(
+    `--machine ${nameOrPath}`,
+    `there is no such file or built-in machine. Give ${BUILT_IN_NAMES}, or the path of a JavaScript module`,
+  );
+}

@@ -1,0 +1,109 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { MAX_REPLICAS } from '@xpaxos/core';
+import { description, version } from '../../../../package.json';
+import { call, pardon, status, type ClientOptions } from './client-commands.ts';
+import { init } from './init.ts';
+import { BUILT_IN_NAMES } from './load-machine.ts';
+import { EXIT } from './output.ts';
+import { serve } from './serve.ts';
+
+const DAY_MS = 86_400_000;
+
+const EXIT_CODES = `
+Exit codes:
+  0  done
+  ${EXIT.failed}  refused or failed; nothing was applied
+  ${EXIT.badInput}  a bad option, argument or file
+  ${EXIT.unavailable}  the cluster cannot commit; nothing was applied
+  ${EXIT.outcomeUnknown}  no answer; the command may have been applied`;
+
+function wholeNumberUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+  };
+}
+
+function milliseconds(text: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?)(ms|s)?$/.exec(text) ?? [];
+  const ms = Math.ceil(Number(amount) * (unit === 's' ? 1000 : 1));
+  if (ms >= 1 && ms <= DAY_MS) return ms;
+  throw new InvalidArgumentError('Give a time of up to a day, such as 500ms or 30s.');
+}
+
+function memberCommand(program: Command, name: string, help: string, whoseKey: string): Command {
+  return program
+    .command(name)
+    .description(help)
+    .requiredOption('--cluster <file>', 'the cluster file')
+    .requiredOption('--key <file>', `${whoseKey} key file`);
+}
+
+function timeout(byDefault: string): Option {
+  const help = `how long to wait, such as 30s; a bare number is milliseconds (default: ${byDefault})`;
+  return new Option('--timeout <time>', help).argParser(milliseconds);
+}
+
+function addInit(program: Command): void {
+  program
+    .command('init')
+    .description('write a cluster file and its keys; never overwrites')
+    .argument('<directory>', 'where to write them')
+    .option(
+      '--replicas <n>',
+      'an odd number; 2t+1 tolerate t faults (default: 3)',
+      wholeNumberUpTo(MAX_REPLICAS),
+    )
+    .option(
+      '--base-port <port>',
+      'the first of consecutive ports on 127.0.0.1',
+      wholeNumberUpTo(65_535),
+      7101,
+    )
+    .addOption(
+      new Option('--hosts <list>', 'host:port of each replica, separated by commas')
+        .argParser((list) => list.split(',').map((address) => address.trim()))
+        .conflicts('basePort'),
+    )
+    .action(init);
+}
+
+function addCall(program: Command, name: string, noun: string, kind: 'commands' | 'queries'): void {
+  memberCommand(program, name, `run a ${noun} and print its result as JSON`, "a client's")
+    .argument(`<${noun}>`, `one of the machine's ${kind}`)
+    .argument('[argument]', 'JSON; a bare word is a string')
+    .addOption(timeout('10s'))
+    .action((handler: string, argument: string | undefined, options: ClientOptions) =>
+      call(kind, handler, argument, options),
+    );
+}
+
+export function createProgram(): Command {
+  const program = new Command('xpaxos')
+    .description(description)
+    .version(version)
+    .showHelpAfterError('Add --help for the usage.')
+    .addHelpText('after', EXIT_CODES)
+    .exitOverride();
+
+  addInit(program);
+  memberCommand(program, 'serve', 'run one replica in the foreground', "this replica's")
+    .requiredOption('--data <directory>', "this replica's own directory, made if it is missing")
+    .requiredOption(
+      '--machine <name|file>',
+      `${BUILT_IN_NAMES}, or a module whose default export is a machine`,
+    )
+    .option('--listen <host:port>', 'what to bind, if not the address in the cluster file, as behind NAT')
+    .action(serve);
+  addCall(program, 'call', 'command', 'commands');
+  addCall(program, 'query', 'query', 'queries');
+  memberCommand(program, 'status', 'ask every replica; exits 0 only if the cluster can commit', "a client's")
+    .option('--json', 'print JSON, with the evidence of each fault')
+    .addOption(timeout('3s'))
+    .action(status);
+  memberCommand(program, 'pardon', 'void the evidence against a replica that you have repaired', "an admin's")
+    .argument('<replica>', 'its id, such as r1')
+    .addOption(timeout('10s'))
+    .action(pardon);
+  return program;
+}

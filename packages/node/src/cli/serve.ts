@@ -1,0 +1,42 @@
+import { openReplica } from '../open.ts';
+import { loadMachine } from './load-machine.ts';
+import { stderrLogger } from './output.ts';
+
+export interface ServeOptions {
+  readonly cluster: string;
+  readonly key: string;
+  readonly data: string;
+  readonly machine: string;
+  readonly listen?: string;
+}
+
+const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;
+
+/** Only the first signal is caught, so a second one ends a stop that hangs. */
+function firstStopSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    const caught = (signal: string): void => {
+      for (const name of STOP_SIGNALS) process.off(name, caught);
+      resolve(signal);
+    };
+    for (const name of STOP_SIGNALS) process.on(name, caught);
+  });
+}
+
+/** Runs until a signal arrives. Throws the reason if the replica stops itself. */
+export async function serve(options: ServeOptions): Promise<void> {
+  const machine = await loadMachine(options.machine);
+  const signalled = firstStopSignal();
+  const replica = await openReplica({ ...options, machine, logger: stderrLogger });
+  stderrLogger.info(
+    `${replica.id} is serving ${machine.name} from ${options.data} (process ${process.pid}).`,
+  );
+
+  const stopped = signalled.then((signal) => {
+    stderrLogger.info(`${replica.id} is stopping on ${signal}.`);
+    return replica.close();
+  });
+  await Promise.race([stopped, replica.closed]);
+  const reason = await replica.closed;
+  if (reason) throw reason;
+}

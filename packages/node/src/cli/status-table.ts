@@ -1,0 +1,33 @@
+import type { ClusterStatus } from '@xpaxos/core';
+import { printable } from './output.ts';
+
+const HEAD_DIGITS = 12;
+
+function align(rows: readonly (readonly string[])[]): string[] {
+  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)).join('  '));
+}
+
+function verdict({ canCommit, problem, view, primary }: ClusterStatus): string {
+  if (!canCommit) return `The cluster cannot commit. ${problem ?? ''}`;
+  return `The cluster can commit. View ${view ?? '-'}, primary ${primary ?? '-'}.`;
+}
+
+export function formatStatus(status: ClusterStatus): string {
+  const table = align([
+    ['REPLICA', 'ROLE', 'VIEW', 'APPLIED', 'HEAD'],
+    ...status.replicas.map(({ id, role, view, applied, head }) =>
+      [id, role, view, applied, head?.slice(0, HEAD_DIGITS)].map((cell) => String(cell ?? '-')),
+    ),
+  ]);
+  const notes = [
+    ...status.replicas.flatMap(({ id, problem }) => (problem === undefined ? [] : [`${id}: ${problem}`])),
+    ...status.faults.map(
+      ({ replica, kind, view }) => `${replica} is proven faulty: ${kind} in view ${view}.`,
+    ),
+  ];
+  return [verdict(status), '', ...table, '', ...notes]
+    .map((line) => printable(line).trimEnd())
+    .join('\n')
+    .trimEnd();
+}

@@ -1,0 +1,61 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { badConfig, messageOf, parseCluster, parseKey } from '@xpaxos/core';
+import type { Cluster, ClusterFile, Crypto, Key, KeyFile } from '@xpaxos/core';
+
+/** The path of a cluster file, or its parsed content. */
+export type ClusterSource = string | URL | ClusterFile;
+/** The path of a key file, or its parsed content. */
+export type KeySource = string | URL | KeyFile;
+
+const MAX_FILE_BYTES = 2 ** 20;
+
+// The size is not asked first, because a key may come through a pipe.
+function readAtMost(path: string | URL, limit: number): Buffer {
+  const buffer = Buffer.alloc(limit);
+  const file = openSync(path, 'r');
+  try {
+    let length = 0;
+    let read: number;
+    while ((read = readSync(file, buffer, length, limit - length, null)) > 0) length += read;
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
+}
+
+function readText(path: string | URL, source: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readAtMost(path, MAX_FILE_BYTES + 1);
+  } catch (error) {
+    throw badConfig(
+      source,
+      `it cannot be read (${messageOf(error)}). Give the path of a file that \`xpaxos init\` wrote`,
+    );
+  }
+  if (bytes.length > MAX_FILE_BYTES) throw badConfig(source, 'it is larger than 1 MiB. Check the path');
+  return bytes.toString('utf8');
+}
+
+function load<Parsed>(
+  option: 'cluster' | 'key',
+  given: ClusterSource | KeySource | undefined,
+  parse: (input: unknown, source: string) => Parsed,
+): Parsed {
+  const optionName = `The "${option}" option`;
+  if (given === undefined) throw badConfig(optionName, `it is missing. Give the path of the ${option} file`);
+  if (typeof given !== 'string' && !(given instanceof URL)) return parse(given, optionName);
+  if (String(given).trimStart().startsWith('{')) {
+    throw badConfig(optionName, 'it is JSON text. Give the path of the file, or the parsed object');
+  }
+  const source = `The ${option} file ${String(given)}`;
+  return parse(readText(given, source), source);
+}
+
+export function loadCluster(cluster: ClusterSource, crypto: Crypto): Cluster {
+  return load('cluster', cluster, (input, source) => parseCluster(input, crypto, source));
+}
+
+export function loadKey(key: KeySource): Key {
+  return load('key', key, parseKey);
+}

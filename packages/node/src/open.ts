@@ -1,0 +1,78 @@
+import { checkEvidence, defineMachine, startClient, startReplica, XPaxosError } from '@xpaxos/core';
+import type { AnyMachine, Client, Crypto, Fault, Logger, Replica, Storage, Transport } from '@xpaxos/core';
+import { nativeCrypto } from '@xpaxos/crypto';
+import { fileStorage } from '@xpaxos/storage-fs';
+import { webSocketTransport } from '@xpaxos/transport-ws';
+import { loadCluster, loadKey, type ClusterSource, type KeySource } from './config-files.ts';
+import { systemClock } from './system-clock.ts';
+
+export interface HandleOptions {
+  readonly cluster: ClusterSource;
+  readonly key: KeySource;
+  /** `console` fits. */
+  readonly logger?: Logger;
+  /** libsodium by default. */
+  readonly crypto?: Crypto;
+  /** WebSocket links by default. */
+  readonly transport?: Transport;
+}
+
+export interface ConnectOptions<Machine extends AnyMachine = AnyMachine> extends HandleOptions {
+  /** If given, calls fail with MACHINE_MISMATCH unless the cluster runs this name and version. */
+  readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'>;
+}
+
+export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends HandleOptions {
+  readonly machine: Machine;
+  /** This replica's own directory, made if it is missing. Needed unless `storage` is given. */
+  readonly data?: string;
+  readonly storage?: Storage;
+  /** The `host:port` that the default transport binds, if not the one in the cluster file, as behind NAT. */
+  readonly listen?: string;
+}
+
+type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
+
+function wire(options: (HandleOptions & Pick<ReplicaOptions, 'listen'>) | undefined): Wiring {
+  if (!options) throw new XPaxosError('BAD_CONFIG', 'The options are missing. Pass { cluster, key }.');
+  const { crypto = nativeCrypto, logger, listen } = options;
+  return {
+    cluster: loadCluster(options.cluster, crypto),
+    key: loadKey(options.key),
+    transport: options.transport ?? webSocketTransport({ listen }),
+    clock: systemClock,
+    crypto,
+    logger,
+  };
+}
+
+function storageFor({ data, storage }: ReplicaOptions): Storage {
+  if (storage && data === undefined) return storage;
+  if (!storage && typeof data === 'string' && data !== '') return fileStorage(data);
+  throw new XPaxosError(
+    'BAD_CONFIG',
+    'A replica needs one place for its data. Give either "data", the path of a directory, or a "storage" adapter.',
+  );
+}
+
+/** Makes this process a replica. Resolves once it listens; `ready()` waits for the cluster. */
+export async function openReplica<Machine extends AnyMachine>(
+  options: ReplicaOptions<Machine>,
+): Promise<Replica<Machine>> {
+  const wiring = wire(options);
+  // JavaScript callers can pass a definition that nothing has checked.
+  const machine = defineMachine(options.machine as Parameters<typeof defineMachine>[0]) as Machine;
+  return await startReplica({ ...wiring, machine, storage: storageFor(options) });
+}
+
+/** Calls a cluster from outside. Resolves at once; calls wait for the cluster, each until its deadline. */
+export async function connect<Machine extends AnyMachine = AnyMachine>(
+  options: ConnectOptions<Machine>,
+): Promise<Client<Machine>> {
+  return await startClient<Machine>({ ...wire(options), machine: options.machine });
+}
+
+/** Checks a fault's `evidence` offline. Returns the fault that it proves, or throws BAD_EVIDENCE. */
+export function verifyEvidence(cluster: ClusterSource, evidence: string): Fault {
+  return checkEvidence(loadCluster(cluster, nativeCrypto), nativeCrypto, evidence);
+}
