@@ -1,0 +1,55 @@
+import { constants } from 'node:os';
+import { describeHardware } from './hardware.ts';
+import { createProgram } from './options.ts';
+import type { Options } from './options.ts';
+import { buildReport, formatReport, formatSample } from './report.ts';
+import { concurrenciesOf, sweep } from './sweep.ts';
+import type { Sample } from './sweep.ts';
+import type { System } from './system.ts';
+import { nats } from './systems/nats.ts';
+import { xpaxos } from './systems/xpaxos.ts';
+
+const SYSTEMS: readonly System[] = [xpaxos, nats];
+
+async function measure(systems: readonly System[], options: Options): Promise<Sample[]> {
+  const total = options.repeats * systems.flatMap((system) => concurrenciesOf(system, options)).length;
+  console.error(`Making ${total} runs of ${options.seconds} s, each after a warm-up.`);
+  const samples: Sample[] = [];
+  for await (const sample of sweep(systems, options)) {
+    samples.push(sample);
+    console.error(`[${samples.length}/${total}] ${formatSample(sample)}`);
+  }
+  return samples;
+}
+
+async function main(options: Options): Promise<void> {
+  const chosen = SYSTEMS.filter(({ name }) => options.systems.includes(name));
+  const described = chosen.map((system) => ({ name: system.name, ...system.describe() }));
+  const systems = described.filter((entry) => 'description' in entry);
+  const skipped = described.filter((entry) => 'missing' in entry);
+  for (const { name, missing } of skipped) console.error(`Skipping ${name}: ${missing}`);
+  if (systems.length === 0) throw new Error('There is nothing left to measure.');
+
+  const present = chosen.filter((system) => systems.some(({ name }) => name === system.name));
+  const samples = await measure(present, options);
+  const { size, seconds, repeats } = options;
+  const hardware = describeHardware(options.dir);
+  const report = buildReport({ settings: { size, seconds, repeats }, hardware, systems, skipped }, samples);
+  console.log(options.json ? JSON.stringify(report, null, 2) : `\n${formatReport(report)}`);
+}
+
+// Left to itself a signal ends the process without the `exit` event, on which sandboxes clean up.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
+try {
+  await main(
+    createProgram(SYSTEMS.map(({ name }) => name))
+      .parse()
+      .opts<Options>(),
+  );
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { deadline } from './deadline.ts';
+
+const START_MS = 30_000;
+const KEPT_OUTPUT_CHARACTERS = 2000;
+
+interface Child {
+  readonly name: string;
+  readonly process: ChildProcess;
+  readonly ended: Promise<unknown>;
+  output: string;
+}
+
+/** A temporary directory and the processes that use it. Both go on `close`, or when this process exits. */
+export class Sandbox {
+  readonly directory: string;
+  private readonly children: Child[] = [];
+
+  constructor(parent: string) {
+    this.directory = mkdtempSync(join(parent, 'xpaxos-bench-'));
+    process.on('exit', this.destroy);
+  }
+
+  /** Runs a command to its end. */
+  async run(name: string, command: string, args: readonly string[]): Promise<void> {
+    const child = this.spawn(name, command, args);
+    await deadline(child.ended, START_MS, `${name} did not finish`);
+    if (child.process.exitCode !== 0) throw new Error(`${name} failed.`);
+  }
+
+  /** Starts a server, and resolves once it has printed `ready`. */
+  async serve(name: string, command: string, args: readonly string[], ready: string): Promise<void> {
+    const child = this.spawn(name, command, args);
+    const started = new Promise<void>((resolve, reject) => {
+      child.process.stderr?.on('data', () => {
+        if (child.output.includes(ready)) resolve();
+      });
+      void child.ended.then(() => reject(new Error(`${name} stopped while starting.`)));
+    });
+    await deadline(started, START_MS, `${name} did not start`);
+    child.process.stderr?.on('data', () => (child.output = child.output.slice(-KEPT_OUTPUT_CHARACTERS)));
+  }
+
+  /** Processes that failed or were killed. A cluster that lost a replica does less work per write. */
+  casualties(): string[] {
+    return this.children
+      .filter(({ process }) => Boolean(process.exitCode) || process.signalCode !== null)
+      .map(({ name }) => name);
+  }
+
+  /** What each process last wrote to standard error. */
+  logs(): string {
+    return this.children
+      .filter(({ output }) => output !== '')
+      .map(({ name, output }) => `--- ${name}\n${output.slice(-KEPT_OUTPUT_CHARACTERS).trimEnd()}`)
+      .join('\n');
+  }
+
+  async close(): Promise<void> {
+    this.kill();
+    await Promise.all(this.children.map(({ ended }) => ended));
+    this.destroy();
+  }
+
+  private spawn(name: string, command: string, args: readonly string[]): Child {
+    const process = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    const ended = new Promise((resolve) => process.once('close', resolve));
+    const child = { name, process, ended, output: '' };
+    process.stderr.setEncoding('utf8').on('data', (text: string) => (child.output += text));
+    process.on('error', (error) => (child.output += error.message));
+    this.children.push(child);
+    return child;
+  }
+
+  private kill(): void {
+    for (const child of this.children) child.process.kill('SIGKILL');
+  }
+
+  private readonly destroy = (): void => {
+    process.off('exit', this.destroy);
+    this.kill();
+    // On exit nothing can be awaited, and a process that was just killed may still add a file.
+    rmSync(this.directory, { recursive: true, force: true, maxRetries: 5 });
+  };
+}
+
+/** The first of `count` free loopback ports in a row, below those given to outgoing connections. */
+export async function freePortRange(count: number): Promise<number> {
+  for (let attempt = 1; ; attempt++) {
+    const first = randomInt(10_000, 20_000);
+    const servers = Array.from({ length: count }, (_, at) => createServer().listen(first + at, '127.0.0.1'));
+    const results = await Promise.allSettled(servers.map((server) => once(server, 'listening')));
+    await Promise.all(servers.map((server) => once(server.close(), 'close')));
+    const failure = results.find((result) => result.status === 'rejected');
+    if (!failure) return first;
+    if (attempt === 20) throw new Error(`Found no free ports on loopback (${String(failure.reason)}).`);
+  }
+}

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { buildReport, formatReport } from './report.ts';
+import { ratioOf, spreadOf, summarize } from './statistics.ts';
+
+const runs = (system, concurrency, rates) =>
+  rates.map((perSecond, at) => ({
+    system,
+    concurrency,
+    repeat: at + 1,
+    operations: perSecond,
+    seconds: 1,
+    perSecond,
+    p50Ms: at + 1,
+    p99Ms: 10 * (at + 1),
+  }));
+
+const samples = [
+  ...runs('a', 64, [100, 9000, 200]),
+  ...runs('a', 8, [3000, 1000, 2000]),
+  ...runs('b', 1, [10, 10, 10]),
+  ...runs('b', 512, [500, 1000, 800]).toReversed(),
+];
+
+test('a spread orders by value, and averages the middle two of an even count', () => {
+  expect(spreadOf([100, 9, 20])).toEqual({ median: 20, min: 9, max: 100 });
+  expect(spreadOf([4, 1, 2, 30])).toEqual({ median: 3, min: 1, max: 30 });
+  expect(spreadOf([7])).toEqual({ median: 7, min: 7, max: 7 });
+  expect(() => spreadOf([])).toThrow(RangeError);
+});
+
+test('the best concurrency has the best median, not the luckiest run', () => {
+  const { points, best } = summarize(samples, 'a');
+  expect(points.map(({ concurrency }) => concurrency)).toEqual([8, 64]);
+  expect(best).toEqual({
+    concurrency: 8,
+    perSecond: { median: 2000, min: 1000, max: 3000 },
+    p50Ms: { median: 2, min: 1, max: 3 },
+    p99Ms: { median: 20, min: 10, max: 30 },
+  });
+});
+
+test('a ratio sets best against best, and its spread pairs the runs of each repeat', () => {
+  const ratio = ratioOf(samples, summarize(samples, 'a'), summarize(samples, 'b'));
+  expect(ratio).toEqual({ system: 'a', over: 'b', ofMedians: 2.5, min: 1, max: 6 });
+});
+
+test('the report gives the figures, and says what was left out or would mislead', () => {
+  const setup = {
+    settings: { size: 2 ** 20, seconds: 1, repeats: 3 },
+    hardware: { cpu: 'Z80', cores: 1, memoryGiB: 1, os: 'Linux', node: 'v20', dataInMemory: true },
+    systems: ['a', 'b'].map((name) => ({ name, description: 'made up.' })),
+    skipped: [{ name: 'c', missing: 'Install it.' }],
+  };
+  const text = formatReport(buildReport(setup, samples));
+  expect(text).toMatch(/^a +8 +2,000 +1,000–3,000 +2\.00 +20\.0 +best$/m);
+  expect(text).toContain('a has 2.50 times the throughput of b at its best (1.00–6.00 by repeat)');
+  for (const note of ['Z80', 'c was not measured: Install it.', 'in memory', 'ended early']) {
+    expect(text).toContain(note);
+  }
+});

@@ -1,0 +1,128 @@
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect, StorageType } from 'nats';
+import type { Msg, NatsConnection } from 'nats';
+import { MAX_SIZE } from '../options.ts';
+import { freePortRange } from '../sandbox.ts';
+import type { Sandbox } from '../sandbox.ts';
+import type { System, Target } from '../system.ts';
+
+const SERVERS = ['n0', 'n1', 'n2'];
+const STREAM = 'writes';
+const ACK_PREFIX = 'ack.';
+const ELECTION_MS = 60_000;
+
+/** Debian installs it in /usr/sbin, which is only on root's PATH. */
+function findServer(): { command: string; version: string } | undefined {
+  for (const command of ['nats-server', '/usr/sbin/nats-server']) {
+    const { status, stdout } = spawnSync(command, ['--version'], { encoding: 'utf8' });
+    if (status === 0) return { command, version: stdout.trim().replace('nats-server: ', '') };
+  }
+  return undefined;
+}
+
+/** Returns the address on which each server takes clients. */
+async function startServers(sandbox: Sandbox, command: string): Promise<string[]> {
+  const basePort = await freePortRange(2 * SERVERS.length);
+  const addresses = SERVERS.map((_, at) => `127.0.0.1:${basePort + at}`);
+  const routes = SERVERS.map((_, at) => `127.0.0.1:${basePort + SERVERS.length + at}`);
+  await Promise.all(
+    SERVERS.map((name, at) => {
+      const file = join(sandbox.directory, `${name}.conf`);
+      const others = routes.filter((_, other) => other !== at).map((route) => `nats://${route}`);
+      const config = {
+        server_name: name,
+        listen: addresses[at],
+        max_payload: MAX_SIZE,
+        jetstream: { store_dir: join(sandbox.directory, name) },
+        cluster: { name: 'bench', listen: routes[at], routes: others },
+      };
+      writeFileSync(file, JSON.stringify(config, null, 2));
+      return sandbox.serve(name, command, ['--config', file], 'Server is ready');
+    }),
+  );
+  return addresses;
+}
+
+function connectTo(address: string | undefined): Promise<NatsConnection> {
+  return connect({ servers: [address!], reconnect: false, ignoreClusterUpdates: true });
+}
+
+/** Creating the stream fails until the servers have held their election. Returns the stream's leader. */
+async function createStream(connection: NatsConnection): Promise<string> {
+  const { streams } = await connection.jetstreamManager({ checkAPI: false, timeout: 1000 });
+  const giveUpAt = performance.now() + ELECTION_MS;
+  let problem = 'its replicas did not catch up';
+  while (performance.now() < giveUpAt) {
+    try {
+      await streams.add({ name: STREAM, storage: StorageType.File, num_replicas: SERVERS.length });
+      const { leader, replicas = [] } = (await streams.info(STREAM)).cluster ?? {};
+      if (leader && replicas.filter(({ current }) => current).length === SERVERS.length - 1) return leader;
+    } catch (error) {
+      problem = String(error);
+    }
+    await sleep(100);
+  }
+  throw new Error(`The stream was not ready within ${ELECTION_MS / 1000} s: ${problem}.`);
+}
+
+function positionIn(ack: Msg): number | Error {
+  if (ack.data.length === 0) return new Error('No server took the write.');
+  const { seq, error } = ack.json<{ seq: number; error?: { description: string } }>();
+  return error ? new Error(error.description) : seq;
+}
+
+/** Plain publishes, with one subscription for all the acks, cost the client less than `js.publish`. */
+function writerOn(connection: NatsConnection): Target['write'] {
+  const waiting = new Map<number, { resolve(position: number): void; reject(error: Error): void }>();
+  let nextId = 0;
+  connection.subscribe(`${ACK_PREFIX}*`, {
+    callback(error, ack) {
+      if (error) throw error;
+      const id = Number(ack.subject.slice(ACK_PREFIX.length));
+      const position = positionIn(ack);
+      if (typeof position === 'number') waiting.get(id)?.resolve(position);
+      else waiting.get(id)?.reject(position);
+      waiting.delete(id);
+    },
+  });
+  return (payload) =>
+    new Promise((resolve, reject) => {
+      const id = nextId++;
+      waiting.set(id, { resolve, reject });
+      connection.publish(STREAM, payload, { reply: `${ACK_PREFIX}${id}` });
+    });
+}
+
+async function start(sandbox: Sandbox): Promise<Target> {
+  const addresses = await startServers(sandbox, findServer()!.command);
+  const setup = await connectTo(addresses[0]);
+  const leader = await createStream(setup).finally(() => setup.close());
+  const connection = await connectTo(addresses[SERVERS.indexOf(leader)]);
+  const { streams } = await connection.jetstreamManager();
+  return {
+    write: writerOn(connection),
+    async applied() {
+      const { state, cluster } = await streams.info(STREAM);
+      // Through another server every write would take one more hop, and the comparison would flatter us.
+      if (cluster?.leader !== leader) throw new Error('The stream changed its leader during the run.');
+      return { operations: state.messages };
+    },
+    close: () => connection.close(),
+  };
+}
+
+export const nats: System = {
+  name: 'nats',
+  concurrencies: [1, 64, 256, 1024, 4096],
+  describe() {
+    const server = findServer();
+    if (!server) return { missing: 'nats-server is not installed. Run `sudo apt-get install nats-server`.' };
+    return {
+      description: `JetStream ${server.version}, a file stream on 3 servers, driven at its leader; not synced before the reply.`,
+    };
+  },
+  start,
+};
