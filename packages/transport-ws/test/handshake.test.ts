@@ -150,6 +150,19 @@ describe('a proof', () => {
     expect(server.history).toEqual([]);
   });
 
+  test('cannot replace a link that opened while it was on its way', async () => {
+    const setup = await newCluster(2);
+    const server = await setup.replica(0, PATIENT);
+    const hello = helloOf(setup);
+    const { ws, ask } = await dialByHand(setup.addresses[0]);
+    const { nonce } = await ask(hello);
+    await setup.replica(1);
+    await until(() => expect(server.history).toEqual(['opened 1']));
+    ws.send(encode(proofOf(setup.keys[1], hello, nonce)));
+    await until(() => expect(ws.readyState).toBe(WebSocket.CLOSED));
+    expect(server.history).toEqual(['opened 1']);
+  });
+
   test('that crosses the dial of a lower replica is refused, but only once', async () => {
     const setup = await newCluster(2);
     let unanswered;
