@@ -1,4 +1,4 @@
-import { checkEvidence, defineMachine, startClient, startReplica, XPaxosError } from '@xpaxos/core';
+import { checkEvidence, startClient, startReplica, XPaxosError } from '@xpaxos/core';
 import type { AnyMachine, Client, Crypto, Fault, Logger, Replica, Storage, Transport } from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
@@ -59,10 +59,7 @@ function storageFor({ data, storage }: ReplicaOptions): Storage {
 export async function openReplica<Machine extends AnyMachine>(
   options: ReplicaOptions<Machine>,
 ): Promise<Replica<Machine>> {
-  const wiring = wire(options);
-  // JavaScript callers can pass a definition that nothing has checked.
-  const machine = defineMachine(options.machine as Parameters<typeof defineMachine>[0]) as Machine;
-  return await startReplica({ ...wiring, machine, storage: storageFor(options) });
+  return await startReplica({ ...wire(options), machine: options.machine, storage: storageFor(options) });
 }
 
 /** Calls a cluster from outside. Resolves at once; calls wait for the cluster, each until its deadline. */

@@ -3,11 +3,12 @@ import { CommanderError } from 'commander';
 import { EXIT, reportFailure } from './output.ts';
 import { createProgram } from './program.ts';
 
+const program = createProgram();
 try {
-  await createProgram().parseAsync();
+  await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
-  else process.exitCode = reportFailure(error);
+  else process.exitCode = reportFailure(error, program.args[0]);
 }
 
 // A machine file may have left a timer or a socket open, and a supervisor must still see the process end.

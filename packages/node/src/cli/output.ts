@@ -23,7 +23,7 @@ function logAs(level: string): (message: string) => void {
 export const stderrLogger: Logger = { info: logAs('info'), warn: logAs('warn'), error: logAs('error') };
 
 /** Says what went wrong, and returns the exit code. */
-export function reportFailure(error: unknown): number {
+export function reportFailure(error: unknown, subcommand: string | undefined): number {
   if (!(error instanceof XPaxosError)) {
     console.error(error);
     return EXIT.failed;
@@ -34,5 +34,6 @@ export function reportFailure(error: unknown): number {
     if (error.details !== undefined) console.error(printable(`Details: ${formatResult(error.details)}`));
     return EXIT.failed;
   }
-  return outcome === 'unknown' ? EXIT.outcomeUnknown : (EXIT_BY_CODE[code] ?? EXIT.failed);
+  if (outcome === 'unknown' && subcommand !== 'serve') return EXIT.outcomeUnknown;
+  return EXIT_BY_CODE[code] ?? EXIT.failed;
 }

@@ -1,0 +1,49 @@
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { connect, openReplica } from 'xpaxos';
+import { counter } from '@xpaxos/examples';
+import { LocalCluster } from '../../examples/src/demo/local-cluster.ts';
+
+export { allCaughtUp, faultOf } from '../../examples/src/demo/conditions.ts';
+export { CountingLoad } from '../../examples/src/demo/counting-load.ts';
+export { CLI, freePorts, until } from '../../examples/src/demo/processes.ts';
+
+export const PATIENT = { timeoutMs: 30_000 };
+
+export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+
+/** A cluster's files, with nothing running yet. */
+export async function newCluster(replicas) {
+  const cluster = new LocalCluster(replicas);
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') console.error(cluster.logs());
+    await cluster[Symbol.asyncDispose]();
+  });
+  await cluster.init();
+  return cluster;
+}
+
+function closedAfterTest(handle) {
+  onTestFinished(() => handle.close());
+  return handle;
+}
+
+export async function clientOf(cluster, options = {}) {
+  return closedAfterTest(await connect({ ...cluster.as('client'), ...options }));
+}
+
+/** Runs a replica inside the test's own process. */
+export async function embed(cluster, id, options = {}) {
+  const defaults = { ...cluster.as(id), data: cluster.data(id), machine: counter };
+  return closedAfterTest(await openReplica({ ...defaults, ...options }));
+}
+
+export async function runningCluster(replicas, machine = 'counter') {
+  const cluster = await newCluster(replicas);
+  await cluster.start(cluster.ids, machine);
+  const client = await clientOf(cluster);
+  await client.ready(PATIENT);
+  return { cluster, client };
+}
+
+export const withRole = (status, role) => status.replicas.find((replica) => replica.role === role).id;
