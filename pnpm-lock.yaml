@@ -27,7 +27,7 @@ importers:
         specifier: ^2.1.4
         version: 2.1.4
       sodium-native:
-        specifier: ^5.2.0
+        specifier: 5.2.0
         version: 5.2.0(bare-events@2.10.3)
       valibot:
         specifier: ^1.6.0
@@ -87,6 +87,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@noble/hashes':
+        specifier: ^2.5.1
+        version: 2.5.1
       msgpackr:
         specifier: ^2.1.4
         version: 2.1.4
@@ -106,14 +109,10 @@ importers:
         specifier: workspace:*
         version: link:../core
       sodium-native:
-        specifier: ^5.2.0
+        specifier: 5.2.0
         version: 5.2.0(bare-events@2.10.3)
 
-  packages/examples:
-    dependencies:
-      xpaxos:
-        specifier: workspace:*
-        version: link:../..
+  packages/examples: {}
 
   packages/node:
     dependencies:

@@ -9,3 +9,5 @@ export { messageOf, Rejection, XPaxosError } from './errors.ts';
 export type { ErrorCode, Outcome } from './errors.ts';
 export { defineMachine } from './machine/define-machine.ts';
 export type { AnyMachine, Caller, Context, Machine, MachineDefinition } from './machine/define-machine.ts';
+export { checkEvidence } from './api/faults.ts';
+export { startClient, startReplica } from './api/start.ts';

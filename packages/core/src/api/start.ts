@@ -1,0 +1,104 @@
+import { RemoteClient } from '../client/remote-client.ts';
+import type { ClientOptions } from '../client/client-core.ts';
+import type { Cluster, Key } from '../config/cluster.ts';
+import { Roster } from '../config/roster.ts';
+import { XPaxosError } from '../errors.ts';
+import { defineMachine, type AnyMachine, type MachineDefinition } from '../machine/define-machine.ts';
+import type { Clock, Crypto, Logger, Storage, Transport } from '../ports.ts';
+import { checkIdentity, identify } from '../runtime/identity.ts';
+import { Journal } from '../runtime/journal.ts';
+import { ReplicaRuntime } from '../runtime/replica-runtime.ts';
+import { maxFrameBytes } from '../wire/limits.ts';
+import { Verifier } from '../wire/verifier.ts';
+import { Handle } from './handle.ts';
+import type { Client, Replica } from './types.ts';
+
+interface StartOptions {
+  readonly cluster: Cluster;
+  readonly key: Key;
+  readonly transport: Transport;
+  readonly crypto: Crypto;
+  readonly clock: Clock;
+  readonly logger?: Logger;
+}
+
+export interface StartClientOptions extends StartOptions {
+  readonly machine?: ClientOptions['machine'];
+}
+
+export interface StartReplicaOptions<Machine extends AnyMachine> extends StartOptions {
+  readonly machine: Machine;
+  readonly storage: Storage;
+}
+
+/** Resolves at once; calls wait for the links. */
+export async function startClient<Machine extends AnyMachine>(
+  options: StartClientOptions,
+): Promise<Client<Machine>> {
+  const { cluster, transport, crypto, clock, machine } = options;
+  const signer = crypto.signer(options.key.secretKey);
+  const verifier = new Verifier(new Roster(cluster, crypto), crypto);
+  if (!verifier.roster.callerOf(signer.publicKey)) {
+    throw new XPaxosError(
+      'UNAUTHORIZED',
+      'The key is not in the cluster file. Use a key that was made with that file.',
+    );
+  }
+  const client = new RemoteClient({ signer, verifier, clock, machine });
+  await transport.start(
+    { cluster, crypto, signer, replica: undefined, maxFrameBytes: maxFrameBytes(cluster) },
+    client,
+  );
+  const release = (): Promise<void> => {
+    client.core.close(new XPaxosError('CLOSED', 'The client was closed. Connect again to make calls.'));
+    return transport.close();
+  };
+  return new Handle({ core: client.core, release });
+}
+
+/** Resolves once the replica has read its data and listens. It does not wait for its peers. */
+export async function startReplica<Machine extends AnyMachine>(
+  options: StartReplicaOptions<Machine>,
+): Promise<Replica<Machine>> {
+  const { cluster, transport, storage, crypto, clock, logger } = options;
+  const machine = defineMachine(options.machine as MachineDefinition<unknown, object, object>);
+  const signer = crypto.signer(options.key.secretKey);
+  const verifier = new Verifier(new Roster(cluster, crypto), crypto);
+  const identity = identify(verifier.roster, signer.publicKey, machine, crypto);
+  const journal = new Journal(storage, crypto, cluster.windowBytes);
+  const releaseAdapters = (): Promise<void> => transport.close().finally(() => storage.close());
+  try {
+    await storage.open((encoded, extent) => {
+      const record = journal.replay(encoded, extent);
+      if (record.type === 'identity') checkIdentity(record.identity, identity, storage.name);
+    });
+    const observer = {
+      failed: (error: XPaxosError): void => clock.defer(() => void Handle.stop(handle, error)),
+    };
+    const runtime = new ReplicaRuntime({
+      identity,
+      signer,
+      verifier,
+      machine,
+      journal,
+      clock,
+      logger,
+      observer,
+    });
+    const handle = new Handle<Machine>({
+      core: runtime.client,
+      release: () => new Promise<void>((resolve) => runtime.close(resolve)).then(releaseAdapters),
+      whenApplied: (position, reached) => runtime.whenApplied(position, reached),
+    });
+    const replica = identity.index;
+    await transport.start(
+      { cluster, crypto, signer, replica, maxFrameBytes: maxFrameBytes(cluster) },
+      runtime,
+    );
+    runtime.start();
+    return Object.assign(handle, { id: identity.replica });
+  } catch (error) {
+    await releaseAdapters();
+    throw error;
+  }
+}

@@ -1,0 +1,116 @@
+import type { ClientCore, ClientListener } from '../client/client-core.ts';
+import { XPaxosError } from '../errors.ts';
+import { proves } from '../protocol/check-evidence.ts';
+import { Docket } from '../protocol/docket.ts';
+import type { ReplicaIndex } from '../protocol/groups.ts';
+import { pardonText, type Pardon } from '../wire/evidence.ts';
+import type { MessageOf } from '../wire/messages.ts';
+import type { Verifier } from '../wire/verifier.ts';
+import { toFault } from './faults.ts';
+import type { ClusterStatus, ReplicaStatus } from './types.ts';
+
+type Statuses = ReadonlyMap<ReplicaIndex, MessageOf<'status'>>;
+
+/** After the no-op has used up its time, the replicas still get this share of it to answer. */
+const POLL_SHARE = 1 / 3;
+
+let lastPoll = 0;
+
+/** Asks every replica, and resolves when each has answered or proved unreachable, or the time is up. */
+function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Statuses> {
+  const { clock, send, verifier } = core.options;
+  const request = { type: 'status-request', id: ++lastPoll, pardon } as const;
+  const statuses = new Map<ReplicaIndex, MessageOf<'status'>>();
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      cancel();
+      core.listeners.delete(listener);
+      resolve(statuses);
+    };
+    const finishIfComplete = (): void => {
+      const isDone = (replica: ReplicaIndex): boolean =>
+        statuses.has(replica) || !!core.router.problemWith(replica);
+      if (core.closedBy ?? verifier.roster.everyone.every(isDone)) finish();
+    };
+    const listener: Partial<ClientListener> = {
+      heard(replica, status) {
+        if (status?.id === request.id) statuses.set(replica, status);
+        else if (!status && core.router.isConnected(replica)) send([replica], request);
+        finishIfComplete();
+      },
+      closed: finish,
+    };
+    const cancel = clock.after(timeoutMs, finish);
+    core.listeners.add(listener);
+    send(core.router.reachable, request);
+    finishIfComplete();
+  });
+}
+
+function checkedDocket(verifier: Verifier, statuses: Statuses): Docket {
+  const docket = new Docket();
+  for (const pardon of [...statuses.values()].flatMap(({ pardons }) => pardons)) {
+    if (docket.isNewPardon(pardon) && verifier.pardon(pardon)) docket.grant(pardon);
+  }
+  for (const evidence of [...statuses.values()].flatMap((status) => status.evidence)) {
+    if (docket.isNewEvidence(evidence) && proves(verifier, evidence)) docket.file(evidence);
+  }
+  return docket;
+}
+
+export async function clusterStatus(core: ClientCore, timeoutMs: number): Promise<ClusterStatus> {
+  const { verifier } = core.options;
+  const { roster } = verifier;
+  const committed = await new Promise((resolve) => core.commitNoop(timeoutMs * (1 - POLL_SHARE), resolve));
+  const statuses = await poll(core, timeoutMs * POLL_SHARE);
+  if (core.closedBy) throw core.closedBy;
+  const replicas = roster.everyone.map((index): ReplicaStatus => {
+    const id = roster.nameOf(index);
+    const status = statuses.get(index);
+    if (!status) {
+      const problem = core.router.problemWith(index)?.message ?? 'It did not answer in time.';
+      return { id, role: 'unreachable', view: null, applied: null, head: null, problem };
+    }
+    const { role, view, applied, head = null, problem } = status;
+    return { id, role, view, applied, head, ...(problem === undefined ? {} : { problem }) };
+  });
+  const { view } = core.router;
+  return {
+    canCommit: !(committed instanceof XPaxosError),
+    ...(committed instanceof XPaxosError ? { problem: committed.message } : {}),
+    view: view > 0 ? view : null,
+    primary: view > 0 ? roster.nameOf(roster.group(view).primary) : null,
+    faults: checkedDocket(verifier, statuses).evidence.map((evidence) => toFault(roster, evidence)),
+    replicas,
+  };
+}
+
+/** Needs no log entry, since exclusions may have left no group that can commit. */
+export async function grantPardon(core: ClientCore, name: string, timeoutMs: number): Promise<void> {
+  const { signer, verifier } = core.options;
+  const { roster } = verifier;
+  if (core.closedBy) throw core.closedBy;
+  if (roster.callerOf(signer.publicKey)?.role !== 'admin') {
+    throw new XPaxosError('UNAUTHORIZED', 'Only an admin may pardon a replica. Use the admin key.');
+  }
+  const names = roster.cluster.replicas.map(({ id }) => id);
+  const replica = names.indexOf(name);
+  if (replica < 0) {
+    throw new XPaxosError(
+      'BAD_CONFIG',
+      `There is no replica ${JSON.stringify(name)}. Name one of ${names.join(', ')}.`,
+    );
+  }
+  const tooFew = (): string => `Too few replicas answered within ${timeoutMs} ms. ${core.router.diagnose()}`;
+  // A liar's word for the view would buy it a pardon for all time.
+  const view = roster.vouchedFor(
+    [...(await poll(core, timeoutMs / 2)).values()].map((status) => status.view),
+  );
+  if (view === 0) throw new XPaxosError('TIMEOUT', tooFew());
+  const signature = signer.sign(pardonText(roster.cluster.id, roster.epoch, replica, view));
+  const statuses = await poll(core, timeoutMs / 2, { replica, view, admin: signer.publicKey, signature });
+  const holders = [...statuses.values()].filter(({ pardons }) =>
+    pardons.some((pardon) => pardon.replica === replica && pardon.view >= view),
+  );
+  if (holders.length <= roster.t) throw new XPaxosError('TIMEOUT', tooFew(), { outcome: 'unknown' });
+}

@@ -1,0 +1,85 @@
+import type { Roster } from '../config/roster.ts';
+import { XPaxosError } from '../errors.ts';
+import type { ReplicaIndex } from '../protocol/groups.ts';
+
+/** What a client knows of the replicas: which it can reach, and which is primary. */
+export class Router {
+  /** The latest view that surely started, or 0. One liar cannot move it. */
+  view = 0;
+  private readonly roster: Roster;
+  private readonly connected = new Set<ReplicaIndex>();
+  private readonly problems = new Map<ReplicaIndex, XPaxosError>();
+  private readonly claims: number[];
+
+  constructor(roster: Roster) {
+    this.roster = roster;
+    this.claims = roster.everyone.map(() => 0);
+  }
+
+  get reachable(): ReplicaIndex[] {
+    return [...this.connected];
+  }
+
+  /** The primary if it can be reached. Otherwise everyone, since a follower passes a bundle on. */
+  get targets(): ReplicaIndex[] {
+    const primary = this.view > 0 ? this.roster.group(this.view).primary : -1;
+    return this.connected.has(primary) ? [primary] : this.reachable;
+  }
+
+  /** Set when so many replicas turn this client away that a correct one must be among them. */
+  get refusal(): XPaxosError | undefined {
+    const refusals = [...this.problems.values()].filter(({ code }) => code !== 'UNREACHABLE');
+    return refusals.length > this.roster.t ? refusals[0] : undefined;
+  }
+
+  isConnected(replica: ReplicaIndex): boolean {
+    return this.connected.has(replica);
+  }
+
+  problemWith(replica: ReplicaIndex): XPaxosError | undefined {
+    return this.problems.get(replica);
+  }
+
+  linkUp(replica: ReplicaIndex): void {
+    this.connected.add(replica);
+    this.problems.delete(replica);
+  }
+
+  linkDown(replica: ReplicaIndex, reason: XPaxosError | undefined): void {
+    this.connected.delete(replica);
+    const lost = `The connection to ${this.roster.nameOf(replica)} was lost.`;
+    this.problems.set(replica, reason ?? new XPaxosError('UNREACHABLE', lost));
+  }
+
+  /** These two say whether the view has moved. */
+  claimed(replica: ReplicaIndex, view: number): boolean {
+    this.claims[replica] = view;
+    return this.proven(this.roster.vouchedFor(this.claims));
+  }
+
+  proven(view: number): boolean {
+    if (view <= this.view) return false;
+    this.view = view;
+    return true;
+  }
+
+  /** Why the cluster does not answer, and what to do. */
+  diagnose(): string {
+    const { cluster, everyone, n, t } = this.roster;
+    const missing = everyone.filter((replica) => !this.connected.has(replica));
+    const listed = missing.map(
+      (index) => `${cluster.replicas[index]!.id} (${cluster.replicas[index]!.address})`,
+    );
+    const refusals = [...this.problems.values()].filter(({ code }) => code !== 'UNREACHABLE');
+    const reach = [`Cannot reach ${listed.join(', ')}.`, ...refusals.map(({ message }) => message)].join(' ');
+    if (missing.length > t) {
+      return `There is no quorum: ${n - missing.length} of ${n} replicas are reachable, and ${t + 1} are needed. ${reach} Start them, or restore the network.`;
+    }
+    if (this.view === 0 && missing.length > 0) {
+      return `The cluster may not be founded yet, which needs all ${n} replicas once. ${reach} Start every replica.`;
+    }
+    const advice =
+      'The replicas may be overloaded, catching up, cut off from each other, or running different machines; see "xpaxos status" and their logs.';
+    return missing.length > 0 ? `${reach} ${advice}` : advice;
+  }
+}

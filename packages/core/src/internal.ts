@@ -1,0 +1,26 @@
+// For the simulator, the benchmark and tests. None of this is public API.
+export { toFault } from './api/faults.ts';
+export { ClientCore } from './client/client-core.ts';
+export { RemoteClient } from './client/remote-client.ts';
+export { Roster } from './config/roster.ts';
+export { isRejection } from './errors.ts';
+export { Executor, type Execution } from './machine/executor.ts';
+export { decodeResult, encodeOperation, encodeResult, OperationKind, ResultKind } from './machine/operations.ts';
+export { proves } from './protocol/check-evidence.ts';
+export { kindOf } from './protocol/docket.ts';
+export type { Notice } from './protocol/effects.ts';
+export type { ReplicaIndex } from './protocol/groups.ts';
+export { identify } from './runtime/identity.ts';
+export { Journal } from './runtime/journal.ts';
+export { ReplicaRuntime } from './runtime/replica-runtime.ts';
+export { sealBundle, type Bundle, type BundleContents } from './wire/bundle.ts';
+export { makeEntry, parentOf, type Entry } from './wire/entry.ts';
+export { pardonText, type Evidence, type Pardon } from './wire/evidence.ts';
+export { decodeMessage, encodeMessage, type Message, type MessageOf } from './wire/messages.ts';
+export { pack, unpack } from './wire/msgpack.ts';
+export { decodeRecord, type LogRecord } from './wire/records.ts';
+export { baseOf, endOf, makeReport, type Prepared, type Report, type ReportContents } from './wire/report.ts';
+export { foundingHead, NONE, toCertificate } from './wire/statement.ts';
+export type { Certificate, Claim, Point, Receipt, Start, Statement, StatementKind } from './wire/statement.ts';
+export { decodeValue, encodeValue } from './wire/values.ts';
+export { Verifier } from './wire/verifier.ts';

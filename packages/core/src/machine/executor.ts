@@ -1,0 +1,94 @@
+import type { Roster } from '../config/roster.ts';
+import type { Crypto, Hash } from '../ports.ts';
+import type { Bundle } from '../wire/bundle.ts';
+import { encode } from '../wire/codec.ts';
+import type { Entry } from '../wire/entry.ts';
+import { RESULT_BYTES_PER_BUNDLE } from '../wire/limits.ts';
+import { answer, leafHash, MerkleTree, NO_RESULTS, runningHash, type MachineId } from '../wire/results.ts';
+import type { AnyMachine } from './define-machine.ts';
+import { MachineHost } from './machine-host.ts';
+import { SessionTable } from './sessions.ts';
+
+export interface Execution {
+  readonly entry: Entry;
+  /** One encoded answer per bundle. */
+  readonly answers: readonly Uint8Array[];
+  readonly tree: MerkleTree;
+  /** The running hash of results, before and after. */
+  readonly previous: Hash;
+  readonly digest: Hash;
+}
+
+/** Work that may be paused at each `yield`. */
+export type Work<T> = Generator<undefined, T, undefined>;
+
+const OPERATIONS_PER_PAUSE = 32;
+
+/** Applies entries in order to the session table and the machine. */
+export class Executor {
+  private readonly roster: Roster;
+  private readonly crypto: Crypto;
+  private readonly machine: MachineId;
+  private readonly host: MachineHost;
+  private readonly sessions: SessionTable;
+  private digest = NO_RESULTS;
+
+  constructor(
+    machine: AnyMachine,
+    roster: Roster,
+    crypto: Crypto,
+    onFailure: (name: string, error: unknown) => void,
+  ) {
+    this.roster = roster;
+    this.crypto = crypto;
+    this.machine = { name: machine.name, version: machine.version };
+    this.host = new MachineHost(machine, roster.cluster.maxOperationBytes, onFailure);
+    this.sessions = new SessionTable(roster.cluster.windowBytes);
+  }
+
+  *execute(entry: Entry): Work<Execution> {
+    const answers: Uint8Array[] = [];
+    const leaves: Hash[] = [];
+    for (const [index, bundle] of entry.bundles.entries()) {
+      const encoded = yield* this.answer(bundle, entry, index);
+      answers.push(encoded);
+      leaves.push(leafHash(this.crypto, bundle.digest, encoded));
+      yield;
+    }
+    const tree = new MerkleTree(this.crypto, leaves);
+    const previous = this.digest;
+    this.digest = runningHash(this.crypto, previous, entry.head, tree.root);
+    return { entry, answers, tree, previous, digest: this.digest };
+  }
+
+  private *answer({ contents }: Bundle, entry: Entry, index: number): Work<Uint8Array> {
+    const { key, nonce, kind, first, acknowledged, operations } = contents;
+    const { sessions } = this;
+    const caller = this.roster.callerOf(key);
+    if (caller && kind === 'open') {
+      const { id } = sessions.open(key, nonce, `${entry.position}.${index}`);
+      return encode(answer, { type: 'opened', session: id, machine: this.machine });
+    }
+    const session = sessions.use(key, nonce, contents.session);
+    if (session && kind === 'close') sessions.close(nonce, session);
+    if (!caller || !session || kind === 'close') return encode(answer, { type: 'no-session' });
+
+    sessions.acknowledge(session, acknowledged);
+    if (first < session.next) {
+      return session.held.find((held) => held.first === first)?.encoded ?? encode(answer, { type: 'stale' });
+    }
+    if (first > session.next || sessions.isFull(session)) return encode(answer, { type: 'deferred' });
+
+    const results: Uint8Array[] = [];
+    let resultBytes = 0;
+    for (const operation of operations) {
+      const result = this.host.run(operation, entry.time, caller);
+      resultBytes += result.length;
+      if (results.push(result) % OPERATIONS_PER_PAUSE === 0) yield;
+      if (resultBytes >= RESULT_BYTES_PER_BUNDLE) break;
+    }
+    const encoded = encode(answer, { type: 'executed', results });
+    if (results.length > 0) sessions.hold(session, results.length, encoded);
+    return encoded;
+  }
+}

@@ -1,0 +1,80 @@
+import type { Roster } from '../config/roster.ts';
+import type { Crypto, Hash, Signer } from '../ports.ts';
+import { NONE, type Claim, type Point, type Statement, type StatementKind } from '../wire/statement.ts';
+import type { Verified, Verifier } from '../wire/verifier.ts';
+import type { DurableState } from './durable-state.ts';
+import { Effects } from './effects.ts';
+import type { ReplicaIndex } from './groups.ts';
+import { Suspicion } from './suspicion.ts';
+
+export interface Time {
+  /** Milliseconds for which this process has really run. All waits use it. */
+  readonly running: number;
+  /** Milliseconds since 1970, for stamps. */
+  readonly wall: number;
+}
+
+/** What the parts of one replica's protocol share. */
+export class Context {
+  readonly self: ReplicaIndex;
+  readonly others: readonly ReplicaIndex[];
+  readonly roster: Roster;
+  readonly crypto: Crypto;
+  readonly verifier: Verifier;
+  readonly state: DurableState;
+  readonly effects: Effects;
+  readonly suspicion: Suspicion;
+  time: Time = { running: 0, wall: 0 };
+  /** The log may be applied up to here. */
+  final: number;
+  /** The earliest running time at which some part wants a tick. */
+  wakeAt = Infinity;
+  private readonly signer: Signer;
+
+  constructor(self: ReplicaIndex, signer: Signer, verifier: Verifier, state: DurableState) {
+    this.self = self;
+    this.signer = signer;
+    this.verifier = verifier;
+    this.roster = verifier.roster;
+    this.crypto = verifier.crypto;
+    this.others = this.roster.everyone.filter((index) => index !== self);
+    this.state = state;
+    this.effects = new Effects(state);
+    this.suspicion = new Suspicion(this.roster, self, state.view);
+    this.final = state.receipted;
+  }
+
+  signClaim(claim: Claim): Verified<Statement> {
+    return this.verifier.sign(this.signer, this.self, claim);
+  }
+
+  sign(
+    kind: StatementKind,
+    view: number,
+    { position, head }: Point,
+    digest: Hash = NONE,
+  ): Verified<Statement> {
+    return this.signClaim({ kind, view, position, head, digest, startView: 0 });
+  }
+
+  /** The other members of a view's group. */
+  fellows(view: number): ReplicaIndex[] {
+    return this.roster.group(view).members.filter((member) => member !== this.self);
+  }
+
+  /** Whether `deadline` has come; if not, asks for a tick when it does. */
+  isDue(deadline: number): boolean {
+    if (this.time.running >= deadline) return true;
+    this.wakeAt = Math.min(this.wakeAt, deadline);
+    return false;
+  }
+
+  finalize(point: Point): void {
+    if (point.position > this.final && this.state.log.includes(point)) this.final = point.position;
+  }
+
+  /** Whether a log that ends at `point`, all of it stored, keeps everything known to be final. */
+  keepsFinal(point: Point): boolean {
+    return this.state.log.trace(point).position >= Math.max(this.final, this.state.receipted);
+  }
+}

@@ -1,0 +1,99 @@
+import type { Evidence } from '../wire/evidence.ts';
+import type { PeerMessage } from '../wire/messages.ts';
+import type { LogRecord } from '../wire/records.ts';
+import type { Receipt } from '../wire/statement.ts';
+import type { DurableState } from './durable-state.ts';
+import type { ReplicaIndex } from './groups.ts';
+import type { StoredEntry } from './log.ts';
+import type { Selection } from './select-log.ts';
+import type { Complaint } from './suspicion.ts';
+
+/** What the protocol tells its runtime, besides what to persist and send. */
+export type Notice =
+  | { readonly type: 'suspected'; readonly view: number; readonly complaint: Complaint }
+  | { readonly type: 'selected'; readonly view: number; readonly selection: Selection }
+  | { readonly type: 'started'; readonly view: number }
+  | { readonly type: 'receipt'; readonly receipt: Receipt }
+  | { readonly type: 'fault'; readonly evidence: Evidence }
+  | { readonly type: 'recovering' }
+  | { readonly type: 'diverged'; readonly position: number }
+  | { readonly type: 'anarchy'; readonly position: number };
+
+export type Effect =
+  | { readonly type: 'persist'; readonly record: LogRecord; readonly lazy: boolean }
+  | { readonly type: 'send'; readonly to: readonly ReplicaIndex[]; readonly message: PeerMessage }
+  /** Send these entries, reading them from disk if need be. */
+  | {
+      readonly type: 'serve';
+      readonly to: ReplicaIndex;
+      readonly entries: readonly StoredEntry[];
+      readonly receipt: Receipt | undefined;
+    }
+  | Notice;
+
+/** Collects the protocol's output, and is the one place that holds a message back until its records are on disk. */
+export class Effects {
+  private readonly state: DurableState;
+  private ready: Effect[] = [];
+  private readonly held: { readonly until: number; readonly action: () => void }[] = [];
+  // Counts of records since this process started.
+  private written = 0;
+  private required = 0;
+  private durable = 0;
+
+  constructor(state: DurableState) {
+    this.state = state;
+  }
+
+  /** Takes effect in memory at once; later sends wait until it is on disk. */
+  persist(record: LogRecord): void {
+    this.write(record, false);
+    this.required = this.written;
+  }
+
+  /** For what no message depends on: it goes out with the next write. */
+  persistLazily(record: LogRecord): void {
+    this.write(record, true);
+  }
+
+  whenDurable(action: () => void): void {
+    if (this.held.length === 0 && this.durable >= this.required) action();
+    else this.held.push({ until: this.required, action });
+  }
+
+  send(to: readonly ReplicaIndex[], message: PeerMessage): void {
+    this.whenDurable(() => this.sendAtOnce(to, message));
+  }
+
+  /** Only for a message that asserts nothing, or only what is on disk already. */
+  sendAtOnce(to: readonly ReplicaIndex[], message: PeerMessage): void {
+    if (to.length > 0) this.ready.push({ type: 'send', to, message });
+  }
+
+  emit(effect: Effect): void {
+    this.ready.push(effect);
+  }
+
+  /** `records` more records have reached the disk. */
+  synced(records: number): void {
+    this.durable += records;
+    while (this.held[0] && this.held[0].until <= this.durable) this.held.shift()!.action();
+  }
+
+  /** Whether everything that a message waits for is on disk. */
+  get isSettled(): boolean {
+    return this.durable >= this.required;
+  }
+
+  take(): Effect[] {
+    const { ready } = this;
+    this.ready = [];
+    return ready;
+  }
+
+  private write(record: LogRecord, lazy: boolean): void {
+    this.state.apply(record);
+    this.written++;
+    this.ready.push({ type: 'persist', record, lazy });
+  }
+}

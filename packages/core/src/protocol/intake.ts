@@ -1,0 +1,93 @@
+import type { Hash, PublicKey } from '../ports.ts';
+import type { Bundle } from '../wire/bundle.ts';
+import type { Entry } from '../wire/entry.ts';
+import { MAX_BUNDLES_PER_ENTRY } from '../wire/limits.ts';
+import type { Verified } from '../wire/verifier.ts';
+import type { Context } from './context.ts';
+import { FairQueue } from './fair-queue.ts';
+import type { ReplicaIndex } from './groups.ts';
+
+const QUEUED_WINDOWS_PER_KEY = 4;
+const MAX_WATCHED = 4;
+/** Entries stay small enough for the stages of the pipeline to overlap. */
+const ENTRY_TARGET_WEIGHT = 2 ** 20;
+
+interface Watch {
+  readonly since: number;
+  /** Entries that the primary built without it, long after it must have had it. */
+  passedOver: number;
+}
+
+/** The bundles that wait for a place in one view's log: the primary orders them, a follower sees that it does. */
+export class Intake {
+  private readonly context: Context;
+  private readonly requested: FairQueue<PublicKey>;
+  private readonly forwarded: FairQueue<ReplicaIndex>;
+  private readonly watched = new Map<Hash, Watch>();
+  private forwardedGoesFirst = true;
+
+  constructor(context: Context) {
+    const { windowBytes } = context.roster.cluster;
+    this.context = context;
+    this.requested = new FairQueue(QUEUED_WINDOWS_PER_KEY * windowBytes);
+    this.forwarded = new FairQueue(MAX_WATCHED * windowBytes);
+  }
+
+  fromClient(bundle: Verified<Bundle>): void {
+    if (!this.watched.has(bundle.digest)) this.requested.add(bundle.contents.key, bundle);
+  }
+
+  fromFollower(follower: ReplicaIndex, bundle: Verified<Bundle>): void {
+    this.forwarded.add(follower, bundle);
+  }
+
+  /** The primary's next batch. Forwarded bundles get every other place, so a lying follower cannot take all. */
+  takeBatch(room: number): Bundle[] {
+    const batch: Bundle[] = [];
+    let weight = 0;
+    while (batch.length < MAX_BUNDLES_PER_ENTRY && weight < ENTRY_TARGET_WEIGHT) {
+      const isForwardedTurn = this.forwardedGoesFirst || !this.requested.peek();
+      const queue = isForwardedTurn && this.forwarded.peek() ? this.forwarded : this.requested;
+      const bundle = queue.peek();
+      if (!bundle || weight + bundle.weight > room) break;
+      queue.shift();
+      this.forwardedGoesFirst = queue !== this.forwarded;
+      if (queue === this.forwarded) this.requested.remove(bundle.contents.key, bundle.digest);
+      batch.push(bundle);
+      weight += bundle.weight;
+    }
+    return batch;
+  }
+
+  /** A follower watches only a few bundles at a time, so that overload is never taken for censorship. */
+  forwardTo(primary: ReplicaIndex): void {
+    for (let bundle; this.watched.size < MAX_WATCHED && (bundle = this.requested.peek());) {
+      this.requested.shift();
+      this.watched.set(bundle.digest, { since: this.context.time.running, passedOver: 0 });
+      this.context.effects.sendAtOnce([primary], { type: 'forward', bundle });
+    }
+  }
+
+  ordered(entry: Entry): void {
+    if (this.watched.size === 0) return;
+    for (const { digest, contents } of entry.bundles) {
+      this.watched.delete(digest);
+      this.requested.remove(contents.key, digest);
+    }
+    for (const watch of this.watched.values()) if (this.isOverdue(watch.since)) watch.passedOver++;
+  }
+
+  /** `idleSince` is when the last entry got its receipt, or undefined while one is in flight. */
+  isCensored(idleSince: number | undefined): boolean {
+    // By `takeBatch`, a correct primary gets to a forwarded bundle within this many entries.
+    const patience = 2 * MAX_WATCHED * this.context.roster.t;
+    return [...this.watched.values()].some(
+      ({ since, passedOver }) =>
+        passedOver > patience || (idleSince !== undefined && this.isOverdue(Math.max(since, idleSince))),
+    );
+  }
+
+  private isOverdue(since: number): boolean {
+    return this.context.time.running - since > this.context.suspicion.timeout;
+  }
+}

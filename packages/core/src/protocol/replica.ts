@@ -1,0 +1,355 @@
+import type { Signer } from '../ports.ts';
+import type { Bundle } from '../wire/bundle.ts';
+import type { Pardon } from '../wire/evidence.ts';
+import type { MessageOf, PeerMessage } from '../wire/messages.ts';
+import type { Identity } from '../wire/records.ts';
+import { makeReport, type Report } from '../wire/report.ts';
+import { NONE, type Receipt, type Start, type Statement } from '../wire/statement.ts';
+import type { Verified, Verifier } from '../wire/verifier.ts';
+import { CatchUp } from './catch-up.ts';
+import { CommonCase } from './common-case.ts';
+import { Context, type Time } from './context.ts';
+import type { DurableState } from './durable-state.ts';
+import type { Effect } from './effects.ts';
+import { FaultDetector, type Applied } from './fault-detection.ts';
+import type { ReplicaIndex } from './groups.ts';
+import { Intake } from './intake.ts';
+import { LazyReplication } from './lazy-replication.ts';
+import { extendProof, shortestProof, type Complaint } from './suspicion.ts';
+import { ViewChange } from './view-change.ts';
+
+export type Input =
+  | { readonly type: 'message'; readonly from: ReplicaIndex; readonly message: PeerMessage }
+  | { readonly type: 'link'; readonly peer: ReplicaIndex; readonly up: boolean }
+  | { readonly type: 'bundle'; readonly bundle: Verified<Bundle> }
+  | { readonly type: 'pardon'; readonly pardon: Pardon }
+  | { readonly type: 'synced'; readonly records: number }
+  | { readonly type: 'applied'; readonly applied: Applied }
+  /** Pending input has been read and no write is under way. */
+  | { readonly type: 'disk-idle' }
+  /** Time has passed, and pending input has been read. */
+  | { readonly type: 'tick' }
+  /** It has applied a bundle that it signed after it started. */
+  | { readonly type: 'recovered' }
+  | { readonly type: 'closing' };
+
+export type ProtocolRole = 'primary' | 'follower' | 'passive' | 'recovering';
+
+/** XPaxos for one replica. It is deterministic and does no I/O: inputs and time go in, effects come out. */
+export class Protocol {
+  private readonly context: Context;
+  private readonly detector: FaultDetector;
+  private readonly catchUp: CatchUp;
+  private readonly lazy: LazyReplication;
+  private intake: Intake;
+  private viewChange: ViewChange | undefined;
+  private commonCase: CommonCase | undefined;
+  /** This replica's report for the present view, until that view starts. */
+  private report: Report | undefined;
+  private isAnnounced = false;
+  private isClosing = false;
+  private wasRecovering = false;
+  private heartbeatAt = 0;
+
+  /** `identity` is used only if `state` is empty. */
+  constructor(identity: Identity, signer: Signer, verifier: Verifier, state: DurableState) {
+    const context = (this.context = new Context(identity.index, signer, verifier, state));
+    this.detector = new FaultDetector(context);
+    this.lazy = new LazyReplication(context);
+    this.intake = new Intake(context);
+    this.catchUp = new CatchUp(context, {
+      adopted: (start) => this.adopted(start),
+      receipted: (receipt) => this.receipted(receipt),
+    });
+    // It has forgotten what it collected and signed in this view, and might sign something else.
+    if (state.identity && this.isMember) context.suspicion.complain('restarted');
+    if (!state.identity) context.effects.persist({ type: 'identity', identity });
+  }
+
+  /** The log may be applied up to here. */
+  get final(): number {
+    return this.context.final;
+  }
+
+  /** The running time at which a tick is wanted, besides the regular ones. */
+  get wakeAt(): number {
+    return this.context.wakeAt;
+  }
+
+  get isSettled(): boolean {
+    return this.context.effects.isSettled;
+  }
+
+  get hasDiverged(): boolean {
+    return this.detector.hasDiverged;
+  }
+
+  get durableFaults(): Omit<MessageOf<'faults'>, 'type'> {
+    const { evidence, pardons } = this.context.state.docket;
+    return { evidence: evidence.filter((item) => !this.detector.unsynced.has(item)), pardons };
+  }
+
+  get role(): ProtocolRole {
+    const { roster, self, state } = this.context;
+    if (this.isRecovering) return 'recovering';
+    if (!this.isMember) return 'passive';
+    return roster.group(state.view).primary === self ? 'primary' : 'follower';
+  }
+
+  step(input: Input, time: Time): Effect[] {
+    this.context.time = time;
+    this.handle(input);
+    this.settle();
+    return this.context.effects.take();
+  }
+
+  private get isMember(): boolean {
+    return this.context.roster.isMember(this.context.self, this.context.state.view);
+  }
+
+  /** Its directory is not one that founded the cluster, so it may have lost what it once signed. */
+  private get isRecovering(): boolean {
+    const { self, state } = this.context;
+    const founders = this.catchUp.latestStart?.founders;
+    return founders !== undefined && founders[self] !== state.identity!.directory && !state.recovered;
+  }
+
+  private get isFit(): boolean {
+    return !this.isRecovering && !this.detector.hasDiverged && !this.isClosing;
+  }
+
+  private handle(input: Input): void {
+    const { effects, suspicion, time } = this.context;
+    switch (input.type) {
+      case 'message':
+        suspicion.heard(input.from, time.running);
+        return this.receive(input.from, input.message);
+      case 'link':
+        suspicion.linkChanged(input.peer, input.up, time.running);
+        return input.up ? this.greet(input.peer) : this.catchUp.linkLost(input.peer);
+      case 'bundle':
+        return this.intake.fromClient(input.bundle);
+      case 'pardon':
+        return this.detector.grant(input.pardon);
+      case 'synced':
+        return effects.synced(input.records);
+      case 'applied':
+        this.detector.applied(input.applied);
+        return this.commonCase?.applied(input.applied);
+      case 'disk-idle':
+        return this.commonCase?.flush();
+      case 'tick':
+        return this.tick();
+      case 'recovered':
+        effects.persist({ type: 'recovered' });
+        if (this.isMember) suspicion.complain('restarted');
+        return;
+      case 'closing':
+        this.isClosing = true;
+    }
+  }
+
+  private receive(from: ReplicaIndex, message: PeerMessage): void {
+    const { roster, state, verifier } = this.context;
+    switch (message.type) {
+      case 'prepare':
+        return this.commonCase?.receivePrepare(from, message);
+      case 'statement':
+        return this.receiveStatement(from, message.statement);
+      case 'forward': {
+        const { bundle } = message;
+        const isForMe = this.role === 'primary' && roster.isMember(from, state.view);
+        if (isForMe && verifier.bundle(bundle)) this.intake.fromFollower(from, bundle);
+        return;
+      }
+      case 'heartbeat':
+        return this.receiveHeartbeat(from, message);
+      case 'view': {
+        const proof = extendProof(verifier, state.view, state.suspects, message.suspects);
+        return proof && this.enter(proof);
+      }
+      case 'report':
+        return this.viewChange?.receiveReport(from, message.report);
+      case 'collected':
+        return this.viewChange?.receiveCollected(from, message);
+      case 'want-reports':
+        return this.viewChange?.receiveWant(from, message);
+      case 'start':
+        return this.catchUp.receiveStart(message.start);
+      case 'entries':
+        return this.catchUp.receiveEntries(from, message);
+      case 'fetch':
+        return this.lazy.receiveFetch(from, message);
+      case 'faults':
+        return this.detector.receive(message);
+    }
+  }
+
+  private receiveStatement(from: ReplicaIndex, statement: Statement): void {
+    const { roster, state, verifier } = this.context;
+    if (statement.signer !== from || statement.view !== state.view || !roster.isMember(from, state.view))
+      return;
+    if (!verifier.statement(statement)) return;
+    if (statement.kind === 'CONFIRM') this.viewChange?.receiveConfirm(statement);
+    else this.commonCase?.receiveStatement(statement);
+  }
+
+  private receiveHeartbeat(from: ReplicaIndex, heartbeat: MessageOf<'heartbeat'>): void {
+    const { effects, state, suspicion } = this.context;
+    const { docket } = state;
+    suspicion.declared(from, heartbeat.fit);
+    if (heartbeat.view < state.view) effects.send([from], { type: 'view', suspects: state.suspects });
+    this.lazy.receiveHeartbeat(from, heartbeat);
+    if (docket.summary !== '' && docket.summary !== heartbeat.faults) {
+      effects.send([from], { type: 'faults', evidence: docket.evidence, pardons: docket.pardons });
+    }
+  }
+
+  private sendHeartbeat(to: readonly ReplicaIndex[]): void {
+    const { view, startView, receipted, docket } = this.context.state;
+    const message = {
+      type: 'heartbeat',
+      view,
+      startView,
+      receipted,
+      fit: this.isFit,
+      faults: docket.summary,
+    } as const;
+    this.context.effects.sendAtOnce(to, message);
+  }
+
+  /** Whatever was sent on a broken link may be lost. */
+  private greet(peer: ReplicaIndex): void {
+    this.announce([peer]);
+    this.viewChange?.resendTo(peer);
+    this.sendHeartbeat([peer]);
+  }
+
+  private announce(to: readonly ReplicaIndex[]): void {
+    const { effects, roster, state } = this.context;
+    if (state.suspects.length > 0) effects.send(to, { type: 'view', suspects: state.suspects });
+    const members = to.filter((peer) => roster.isMember(peer, state.view));
+    if (this.report) effects.send(members, { type: 'report', report: this.report });
+  }
+
+  private tick(): void {
+    const { others, roster, time } = this.context;
+    this.context.wakeAt = Infinity;
+    this.commonCase?.tick();
+    this.viewChange?.tick();
+    this.context.suspicion.noticeSilence(time.running);
+    if (time.running < this.heartbeatAt) return;
+    this.heartbeatAt = time.running + roster.cluster.deltaMs;
+    this.sendHeartbeat(others);
+    // Founding has no timeout that would make up for a lost report.
+    if (!this.catchUp.latestStart) this.announce(others);
+  }
+
+  /** Takes every step that the last input made possible. */
+  private settle(): void {
+    const { suspicion } = this.context;
+    for (;;) {
+      this.noticeRecovery();
+      if (this.isMember) this.checkGroup();
+      const { complaint } = suspicion;
+      if (complaint) this.standDown();
+      if (complaint && this.maySuspect()) this.suspect(complaint);
+      else if (!this.isAnnounced) this.join();
+      else {
+        this.viewChange?.advance();
+        this.catchUp.advance();
+        if (suspicion.complaint === complaint && this.wasRecovering === this.isRecovering) break;
+      }
+    }
+    this.lazy.advance();
+  }
+
+  private noticeRecovery(): void {
+    if (this.wasRecovering === this.isRecovering) return;
+    this.wasRecovering = this.isRecovering;
+    if (this.wasRecovering) {
+      this.report = undefined;
+      this.context.effects.emit({ type: 'recovering' });
+    }
+    this.sendHeartbeat(this.context.others);
+  }
+
+  private checkGroup(): void {
+    const { roster, self, state, suspicion } = this.context;
+    if (!this.catchUp.latestStart && (this.viewChange?.awaitsFounders ?? true)) return;
+    if (!this.isFit) suspicion.complain(this.isClosing ? 'closing' : 'unfit', self);
+    const culprit = roster.group(state.view).members.find((member) => state.docket.isExcluded(member));
+    if (culprit !== undefined) suspicion.complain('excluded', culprit);
+    suspicion.checkLinks(state.view);
+  }
+
+  private maySuspect(): boolean {
+    const { roster, suspicion } = this.context;
+    if (this.isRecovering) return false;
+    // The only replica has no view to hand over to.
+    return this.isClosing ? roster.n > 1 : this.context.isDue(suspicion.pausedUntil);
+  }
+
+  private standDown(): void {
+    this.viewChange = this.commonCase = undefined;
+    this.catchUp.viewLeft();
+    this.lazy.viewLeft();
+  }
+
+  private suspect(complaint: Complaint): void {
+    const { effects, roster, state } = this.context;
+    effects.emit({ type: 'suspected', view: state.view, complaint });
+    const suspect = this.context.sign('SUSPECT', state.view, { position: 0, head: NONE });
+    this.enter(shortestProof([...state.suspects, suspect], roster.t));
+  }
+
+  private enter(suspects: readonly Statement[]): void {
+    const { effects, state, suspicion, time } = this.context;
+    this.standDown();
+    effects.persist({ type: 'view', suspects });
+    suspicion.entered(state.view, time.running);
+    this.intake = new Intake(this.context);
+    this.report = undefined;
+    this.isAnnounced = false;
+  }
+
+  /** Announces the view and reports for it. Views that were skipped within one step cost neither. */
+  private join(): void {
+    const { crypto, others, self, state, suspicion } = this.context;
+    this.isAnnounced = true;
+    if (state.startView < state.view && !this.isRecovering) {
+      const { start, certificate, tail } = state;
+      const reported = { directory: state.identity!.directory, start, certificate, tail };
+      this.report = makeReport(crypto, state.view, reported, (claim) => this.context.signClaim(claim));
+    }
+    this.announce(others);
+    if (!this.report || !this.isMember || suspicion.complaint) return;
+    this.viewChange = new ViewChange(this.context, { catchUp: this.catchUp, detector: this.detector });
+    this.viewChange.receiveReport(self, this.report);
+  }
+
+  private adopted(start: Start): void {
+    const { effects, others, state } = this.context;
+    effects.whenDurable(() => effects.emit({ type: 'started', view: start.view }));
+    if (start.view !== state.view) return;
+    this.report = undefined;
+    if (!this.viewChange) return;
+    this.standDown();
+    // Sent first, so that no member gets a message of this view before its START.
+    effects.send(others, { type: 'start', start });
+    this.lazy.viewStarted(start.view);
+    this.commonCase = new CommonCase(this.context, start, {
+      intake: this.intake,
+      detector: this.detector,
+      onReceipt: (receipt) => this.catchUp.acceptReceipt(receipt),
+    });
+  }
+
+  private receipted(receipt: Receipt): void {
+    const { effects, state, suspicion } = this.context;
+    if (receipt.view === state.view) suspicion.progressed(receipt.view);
+    this.commonCase?.receipted(receipt);
+    this.detector.receipted(receipt);
+    effects.emit({ type: 'receipt', receipt });
+  }
+}

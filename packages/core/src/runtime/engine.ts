@@ -1,0 +1,145 @@
+import { messageOf, XPaxosError } from '../errors.ts';
+import type { Execution, Executor } from '../machine/executor.ts';
+import type { Clock } from '../ports.ts';
+import type { Effect } from '../protocol/effects.ts';
+import type { Input, Protocol } from '../protocol/replica.ts';
+import { Applier } from './applier.ts';
+import type { Journal } from './journal.ts';
+import { RunningClock } from './running-clock.ts';
+
+export interface EngineListener {
+  /** Every effect but `persist`. */
+  perform(effect: Exclude<Effect, { type: 'persist' }>): void;
+  applied(execution: Execution): void;
+  /** The end of a turn, when all that could be done has been. */
+  turned(): void;
+  failed(error: XPaxosError): void;
+}
+
+export interface EngineParts {
+  readonly protocol: Protocol;
+  readonly executor: Executor;
+  readonly journal: Journal;
+  readonly clock: Clock;
+  readonly tickMs: number;
+}
+
+/** The loop around the protocol: step, persist, send, apply. */
+export class Engine {
+  isStopped = false;
+  private readonly protocol: Protocol;
+  private readonly journal: Journal;
+  private readonly clock: Clock;
+  private readonly listener: EngineListener;
+  private readonly applier: Applier;
+  private readonly runningClock: RunningClock;
+  private isTurnDue = false;
+  private isLazyWriteDue = false;
+
+  constructor({ protocol, executor, journal, clock, tickMs }: EngineParts, listener: EngineListener) {
+    this.protocol = protocol;
+    this.journal = journal;
+    this.clock = clock;
+    this.listener = listener;
+    this.runningClock = new RunningClock(clock, tickMs, () => this.guard(() => this.tick()));
+    this.applier = new Applier(executor, journal, clock, {
+      applied: (execution, ms) => this.applied(execution, ms),
+      resumable: () => this.requestTurn(),
+      failed: (error) => this.fail(error),
+    });
+  }
+
+  get appliedPosition(): number {
+    return this.applier.position;
+  }
+
+  /** Whatever goes wrong in here stops this replica, and never reaches the transport or the application. */
+  guard(action: () => void): void {
+    if (this.isStopped) return;
+    try {
+      action();
+    } catch (cause) {
+      const message = `xpaxos has a bug, please report it: ${messageOf(cause)}`;
+      this.fail(
+        cause instanceof XPaxosError
+          ? (cause as XPaxosError)
+          : new XPaxosError('INTERNAL', message, { cause }),
+      );
+    }
+  }
+
+  input(input: Input): void {
+    this.step(input);
+    // A heartbeat that changes nothing needs no turn, which keeps an idle replica cheap.
+    const isQuiet = input.type === 'message' && input.message.type === 'heartbeat' && !this.journal.isUrgent;
+    if (!isQuiet || this.applier.position < this.protocol.final) this.requestTurn();
+  }
+
+  tick(): void {
+    this.step({ type: 'tick' });
+    this.isLazyWriteDue = this.journal.hasQueued;
+    this.turn();
+  }
+
+  fail(error: XPaxosError): void {
+    if (this.isStopped) return;
+    this.stop();
+    this.listener.failed(error);
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.runningClock.stop();
+  }
+
+  private step(input: Input): void {
+    if (this.isStopped) return;
+    for (const effect of this.protocol.step(input, this.runningClock.read())) this.perform(effect);
+    this.runningClock.tickBy(this.protocol.wakeAt);
+  }
+
+  private perform(effect: Effect): void {
+    if (this.isStopped) return;
+    if (effect.type === 'persist') this.journal.queue(effect.record, effect.lazy);
+    else this.listener.perform(effect);
+  }
+
+  /** Waits for the input that has already arrived, so that all of it shares one entry and one sync. */
+  private requestTurn(): void {
+    if (this.isTurnDue) return;
+    this.isTurnDue = true;
+    this.clock.defer(() => {
+      this.isTurnDue = false;
+      this.guard(() => this.turn());
+    });
+  }
+
+  private turn(): void {
+    // The disk starts first, and works while entries are applied.
+    this.write();
+    const { position } = this.applier;
+    this.applier.runUpTo(this.protocol.final);
+    if (this.applier.position > position) this.write();
+    if (this.applier.position > position && this.applier.position < this.protocol.final) this.requestTurn();
+    if (!this.isStopped) this.listener.turned();
+  }
+
+  private write(): void {
+    const { journal } = this;
+    if (journal.isWriting) return;
+    this.step({ type: 'disk-idle' });
+    if (this.isStopped || !(journal.isUrgent || this.isLazyWriteDue)) return;
+    this.isLazyWriteDue = false;
+    journal.write((records) => {
+      if (records instanceof XPaxosError) this.fail(records);
+      else this.guard(() => this.input({ type: 'synced', records }));
+    });
+  }
+
+  private applied(execution: Execution, ms: number): void {
+    const { entry, previous, digest, tree } = execution;
+    this.listener.applied(execution);
+    const { position, head } = entry;
+    this.step({ type: 'applied', applied: { position, head, previous, digest, root: tree.root, ms } });
+  }
+}

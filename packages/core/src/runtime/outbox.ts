@@ -1,0 +1,56 @@
+import type { Link } from '../ports.ts';
+
+/** What the link may hold unsent. The rest waits here, where it can still be overtaken. */
+const LINK_BUFFER_BYTES = 2 ** 20;
+
+/** Frames waiting for one link. */
+export class Outbox {
+  readonly link: Link;
+  private readonly maxQueuedBytes: number;
+  /** By topic: a newer frame replaces the one that it supersedes. */
+  private readonly urgent = new Map<string, Uint8Array>();
+  private readonly ordinary: Uint8Array[] = [];
+  private ordinaryBytes = 0;
+
+  constructor(link: Link, maxQueuedBytes: number) {
+    this.link = link;
+    this.maxQueuedBytes = maxQueuedBytes;
+  }
+
+  get queuedBytes(): number {
+    return this.ordinaryBytes;
+  }
+
+  /** Whether more that is optional should be left unsent. */
+  get isCongested(): boolean {
+    return this.ordinaryBytes > this.maxQueuedBytes / 4;
+  }
+
+  send(frame: Uint8Array): void {
+    // Frames are lost only with the link, which tells both ends to repeat what matters.
+    if (this.ordinaryBytes + frame.length > this.maxQueuedBytes) return this.link.close();
+    this.ordinary.push(frame);
+    this.ordinaryBytes += frame.length;
+    this.drain();
+  }
+
+  /** The 2Δ wait counts on announcements and reports not queueing behind bulk data. */
+  sendFirst(topic: string, frame: Uint8Array): void {
+    this.urgent.delete(topic);
+    this.urgent.set(topic, frame);
+    this.drain();
+  }
+
+  drain(linkBufferBytes: number = LINK_BUFFER_BYTES): void {
+    for (const [topic, frame] of this.urgent) {
+      if (this.link.bufferedBytes >= linkBufferBytes) return;
+      this.urgent.delete(topic);
+      this.link.send(frame);
+    }
+    while (this.ordinary[0] && this.link.bufferedBytes < linkBufferBytes) {
+      const frame = this.ordinary.shift()!;
+      this.ordinaryBytes -= frame.length;
+      this.link.send(frame);
+    }
+  }
+}

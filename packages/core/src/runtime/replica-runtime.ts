@@ -1,0 +1,303 @@
+import { ClientCore } from '../client/client-core.ts';
+import type { Roster } from '../config/roster.ts';
+import { messageOf, XPaxosError } from '../errors.ts';
+import type { AnyMachine } from '../machine/define-machine.ts';
+import { Executor, type Execution } from '../machine/executor.ts';
+import type { Clock, Link, LinkEvents, Logger, PublicKey, Signer } from '../ports.ts';
+import type { Effect, Notice } from '../protocol/effects.ts';
+import type { ReplicaIndex } from '../protocol/groups.ts';
+import { Protocol } from '../protocol/replica.ts';
+import { decodeMessage, isForClient, isFromClient } from '../wire/messages.ts';
+import type { ClientMessage, MessageOf, ReplicaMessage } from '../wire/messages.ts';
+import type { Identity } from '../wire/records.ts';
+import type { Verifier } from '../wire/verifier.ts';
+import { DIVERGED, logNotice, RECOVERING } from './describe.ts';
+import { Engine } from './engine.ts';
+import type { Journal } from './journal.ts';
+import { ReplyDesk, type Requester } from './reply-desk.ts';
+import { Switchboard, type Line } from './switchboard.ts';
+
+export interface RuntimeObserver {
+  notice?(notice: Notice): void;
+  applied?(execution: Execution): void;
+  /** The replica has stopped itself. */
+  failed(error: XPaxosError): void;
+}
+
+export interface RuntimeOptions {
+  readonly identity: Identity;
+  readonly signer: Signer;
+  readonly verifier: Verifier;
+  readonly machine: AnyMachine;
+  /** Already replayed. */
+  readonly journal: Journal;
+  readonly clock: Clock;
+  readonly logger: Logger | undefined;
+  readonly observer: RuntimeObserver;
+}
+
+/** One running replica: it joins the protocol's engine to links, clients, and the application that embeds it. */
+export class ReplicaRuntime implements LinkEvents {
+  /** The embedding application's calls take the same path as a remote client's. */
+  readonly client: ClientCore;
+  readonly protocol: Protocol;
+  readonly switchboard: Switchboard;
+  private readonly options: RuntimeOptions;
+  private readonly roster: Roster;
+  private readonly self: ReplicaIndex;
+  private readonly engine: Engine;
+  private readonly desk = new ReplyDesk();
+  private readonly local: Requester;
+  private readonly awaitedPositions = new Set<{ readonly position: number; readonly reached: () => void }>();
+  private readonly lastProblems = new Map<ReplicaIndex, string>();
+  private whenClosed: (() => void) | undefined;
+
+  constructor(options: RuntimeOptions) {
+    const { identity, signer, verifier, machine, journal, clock, logger } = (this.options = options);
+    const roster = (this.roster = verifier.roster);
+    this.self = identity.index;
+    this.protocol = new Protocol(identity, signer, verifier, journal.state);
+    this.switchboard = new Switchboard(roster, {
+      type: 'hello',
+      fingerprint: roster.fingerprint,
+      machine: identity.machine,
+    });
+    const executor = new Executor(machine, roster, verifier.crypto, (name, error) =>
+      logger?.error(
+        `The machine failed in ${JSON.stringify(name)}: ${(error instanceof Error && error.stack) || messageOf(error)}`,
+      ),
+    );
+    this.engine = new Engine(
+      { protocol: this.protocol, executor, journal, clock, tickMs: roster.cluster.deltaMs / 2 },
+      {
+        perform: (effect) => this.perform(effect),
+        applied: (execution) => this.applied(execution),
+        turned: () => this.finishClosing(),
+        failed: (error) => this.failed(error),
+      },
+    );
+    this.client = new ClientCore({
+      signer,
+      verifier,
+      clock,
+      send: (to, message) => this.sendAsClient(to, message),
+    });
+    this.local = { reply: (message) => clock.defer(() => this.client.receive(this.self, message)) };
+  }
+
+  get appliedPosition(): number {
+    return this.engine.appliedPosition;
+  }
+
+  start(): void {
+    this.client.linkUp(this.self);
+    this.tellView(this.local);
+    this.engine.guard(() => this.engine.tick());
+  }
+
+  /** Returns a function that gives up the wait. */
+  whenApplied(position: number, reached: () => void): () => void {
+    const waiter = { position, reached };
+    if (position <= this.appliedPosition) reached();
+    else this.awaitedPositions.add(waiter);
+    return () => this.awaitedPositions.delete(waiter);
+  }
+
+  /** Hands its views over first, so that the others need not wait for it. */
+  close(done: () => void): void {
+    this.client.close(new XPaxosError('CLOSED', 'The replica was closed. Open it again to make calls.'));
+    if (this.engine.isStopped) return done();
+    const cancel = this.options.clock.after(4 * this.roster.cluster.deltaMs, () => this.whenClosed?.());
+    this.whenClosed = () => {
+      this.whenClosed = undefined;
+      cancel();
+      this.engine.stop();
+      this.switchboard.flush();
+      done();
+    };
+    this.engine.guard(() => {
+      this.engine.input({ type: 'closing' });
+      this.engine.tick();
+    });
+  }
+
+  opened(link: Link): void {
+    this.engine.guard(() => {
+      this.tellView(this.switchboard.open(link));
+      if (link.replica === undefined) return;
+      this.lastProblems.delete(link.replica);
+      this.engine.input({ type: 'link', peer: link.replica, up: true });
+      this.client.linkUp(link.replica);
+    });
+  }
+
+  received(link: Link, frame: Uint8Array): void {
+    this.engine.guard(() => {
+      const line = this.switchboard.lineOf(link);
+      const message = line && !line.mismatch && decodeMessage(frame, this.options.verifier.crypto);
+      if (!message) return;
+      if (isFromClient(message)) this.serveClient(line, link.peer, message);
+      else if (link.replica === undefined) return;
+      else if (message.type === 'hello') this.checkHello(line, link.replica, message);
+      else if (isForClient(message)) this.client.receive(link.replica, message);
+      else this.engine.input({ type: 'message', from: link.replica, message });
+    });
+  }
+
+  drained(link: Link): void {
+    this.switchboard.lineOf(link)?.outbox.drain();
+  }
+
+  closed(link: Link): void {
+    const line = this.switchboard.close(link);
+    if (line) this.desk.forget(line);
+    if (link.replica !== undefined) this.lose(link.replica, undefined);
+  }
+
+  unreachable(replica: ReplicaIndex, reason: XPaxosError): void {
+    if (this.lastProblems.get(replica) === reason.message) return;
+    this.lastProblems.set(replica, reason.message);
+    this.options.logger?.warn(reason.message);
+    this.lose(replica, reason);
+  }
+
+  private lose(peer: ReplicaIndex, reason: XPaxosError | undefined): void {
+    this.engine.guard(() => {
+      this.engine.input({ type: 'link', peer, up: false });
+      this.client.linkDown(peer, reason);
+    });
+  }
+
+  private checkHello(line: Line, peer: ReplicaIndex, hello: MessageOf<'hello'>): void {
+    line.mismatch = this.switchboard.mismatchWith(peer, hello);
+    if (line.mismatch) this.unreachable(peer, line.mismatch);
+  }
+
+  private tellView(requester: Requester): void {
+    const view = this.options.journal.state.startView;
+    if (view > 0) requester.reply({ type: 'view-started', view });
+  }
+
+  private tellClients(message: ReplicaMessage): void {
+    this.local.reply(message);
+    this.switchboard.tellEveryone(message);
+  }
+
+  private sendAsClient(to: readonly ReplicaIndex[], message: ClientMessage): void {
+    this.switchboard.send(to, message, this.self);
+    if (!to.includes(this.self)) return;
+    const { clock, signer } = this.options;
+    clock.defer(() => this.engine.guard(() => this.serveClient(this.local, signer.publicKey, message)));
+  }
+
+  private serveClient(requester: Requester, key: PublicKey, message: ClientMessage): void {
+    if (message.type === 'status-request') {
+      if (message.pardon) this.engine.input({ type: 'pardon', pardon: message.pardon });
+      return requester.reply(this.status(message.id));
+    }
+    const { bundle } = message;
+    const { role } = this.protocol;
+    if (role === 'passive' || role === 'recovering' || bundle.contents.key !== key) return;
+    if (!this.options.verifier.bundle(bundle)) return;
+    this.desk.await(requester, bundle.digest);
+    this.engine.input({ type: 'bundle', bundle });
+  }
+
+  private status(id: number): ReplicaMessage {
+    const { view, log } = this.options.journal.state;
+    const { role, hasDiverged } = this.protocol;
+    const applied = this.appliedPosition;
+    const problem = hasDiverged ? DIVERGED : role === 'recovering' ? RECOVERING : undefined;
+    return {
+      type: 'status',
+      id,
+      view,
+      role,
+      applied,
+      head: log.at(applied)?.head,
+      problem,
+      ...this.protocol.durableFaults,
+    };
+  }
+
+  private perform(effect: Exclude<Effect, { type: 'persist' }>): void {
+    if (effect.type === 'send') return this.switchboard.send(effect.to, effect.message, this.self);
+    if (effect.type === 'serve') return this.serveEntries(effect);
+    if (this.options.logger) logNotice(this.options.logger, this.roster, effect);
+    this.options.observer.notice?.(effect);
+    switch (effect.type) {
+      case 'receipt':
+        return this.desk.receipted(effect.receipt);
+      case 'started':
+        return this.tellClients({ type: 'view-started', view: effect.view });
+      case 'fault':
+        return this.tellClients({ type: 'fault', evidence: effect.evidence });
+      case 'recovering':
+        return this.recover();
+      case 'anarchy':
+        return this.engine.fail(anarchy(effect.position, this.roster.t));
+      default:
+    }
+  }
+
+  /** One read at a time for each peer, and none for a peer that is not keeping up: it will ask again. */
+  private serveEntries({ to, entries, receipt }: Extract<Effect, { type: 'serve' }>): void {
+    const line = this.switchboard.peer(to);
+    if (!line || line.isServing || line.outbox.isCongested) return;
+    line.isServing = true;
+    this.options.journal.cache.load(entries, (loaded) => {
+      line.isServing = false;
+      if (loaded instanceof XPaxosError) return this.engine.fail(loaded);
+      this.engine.guard(() =>
+        this.switchboard.send([to], { type: 'entries', receipt, entries: loaded }, this.self),
+      );
+    });
+  }
+
+  /** A receipt for a bundle signed just now covers everything that was final before the data was lost. */
+  private recover(): void {
+    this.client.commitNoop(Infinity, (position) => {
+      if (this.engine.isStopped || this.whenClosed) return;
+      if (position instanceof XPaxosError) {
+        this.options.clock.after(this.roster.cluster.deltaMs, () => this.recover());
+        return;
+      }
+      this.whenApplied(position, () => {
+        this.options.logger?.info('This replica has caught up, and takes part again.');
+        this.engine.guard(() => this.engine.input({ type: 'recovered' }));
+      });
+    });
+  }
+
+  private applied(execution: Execution): void {
+    this.desk.applied(execution);
+    this.options.observer.applied?.(execution);
+    for (const waiter of this.awaitedPositions) {
+      if (waiter.position > execution.entry.position) continue;
+      this.awaitedPositions.delete(waiter);
+      waiter.reached();
+    }
+  }
+
+  private finishClosing(): void {
+    if (this.protocol.isSettled && !this.options.journal.isWriting) this.whenClosed?.();
+  }
+
+  private failed(error: XPaxosError): void {
+    this.options.logger?.error(`This replica has stopped. ${error.message}`);
+    this.client.close(
+      new XPaxosError('CLOSED', `The replica has stopped. ${error.message}`, { cause: error }),
+    );
+    this.options.observer.failed(error);
+    this.whenClosed?.();
+  }
+}
+
+function anarchy(position: number, t: number): XPaxosError {
+  return new XPaxosError(
+    'ANARCHY',
+    `The cluster has certified a log, up to position ${position}, that contradicts what this replica applied. ` +
+      `A replica lied or lost data while more than ${t} were faulty or cut off. Nothing was deleted: ` +
+      'keep every data directory, and decide which history to continue from.',
+  );
+}

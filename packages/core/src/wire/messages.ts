@@ -1,0 +1,91 @@
+import { MAX_REPLICAS } from '../config/cluster.ts';
+import type { Crypto } from '../ports.ts';
+import { bundle } from './bundle.ts';
+import { bytes, count, decode, encode, flag, hash, list, oneOf, optional, struct } from './codec.ts';
+import { text, union, unlessMalformed, type TypeOf } from './codec.ts';
+import { entry } from './entry.ts';
+import { evidence, pardon } from './evidence.ts';
+import { MAX_ENTRIES_PER_MESSAGE } from './limits.ts';
+import { report } from './report.ts';
+import { machineId, merklePath } from './results.ts';
+import { receipt, start, statement } from './statement.ts';
+
+/** A proof spans at most one cycle of groups. */
+const MAX_SUSPECTS = 6436;
+
+export const suspects = list(statement, MAX_SUSPECTS);
+const reportIds = list(struct({ signer: count, digest: hash }), MAX_REPLICAS);
+const point = struct({ position: count, head: hash });
+const faults = { evidence: list(evidence, 3 * MAX_REPLICAS), pardons: list(pardon, MAX_REPLICAS) };
+
+const betweenReplicas = {
+  /** Says how far the sender is, so that whatever it missed is sent again. */
+  heartbeat: { view: count, startView: count, receipted: count, fit: flag, faults: text(1024) },
+  /** Announces the view after the last SUSPECT. */
+  view: { suspects },
+  report: { report },
+  /** The paper's VC-FINAL: which reports a member collected, and its clock. */
+  collected: { view: count, time: count, reports: reportIds },
+  'want-reports': { view: count, reports: reportIds },
+  start: { start },
+  prepare: { prepare: statement, entry },
+  /** A COMMIT, STORED, RESULT or CONFIRM. */
+  statement: { statement },
+  forward: { bundle },
+  fetch: { from: point, above: count },
+  /** Entries in falling order, from the receipt's head or from the head that was asked for. */
+  entries: { receipt: optional(receipt), entries: list(entry, MAX_ENTRIES_PER_MESSAGE) },
+  faults,
+};
+
+const toReplica = {
+  request: { bundle },
+  'status-request': { id: count, pardon: optional(pardon) },
+};
+
+const toClient = {
+  /** The first message on every link. */
+  hello: { fingerprint: hash, machine: machineId },
+  'view-started': { view: count },
+  fault: { evidence },
+  reply: { bundle: hash, answer: bytes, path: merklePath, previous: hash, receipt },
+  status: {
+    id: count,
+    view: count,
+    role: oneOf('primary', 'follower', 'passive', 'recovering'),
+    applied: count,
+    head: optional(hash),
+    problem: optional(text(4096)),
+    ...faults,
+  },
+};
+
+const message = union({ ...betweenReplicas, ...toReplica, ...toClient });
+
+export type Message = TypeOf<typeof message>;
+export type MessageOf<Type extends Message['type']> = Extract<Message, { type: Type }>;
+export type PeerMessage = MessageOf<keyof typeof betweenReplicas>;
+export type ClientMessage = MessageOf<keyof typeof toReplica>;
+export type ReplicaMessage = MessageOf<keyof typeof toClient>;
+export type ReportId = TypeOf<typeof reportIds>[number];
+
+export const WIRE_VERSION = 1;
+const frame = struct({ version: count, message });
+
+export function isFromClient(received: Message): received is ClientMessage {
+  return received.type in toReplica;
+}
+
+export function isForClient(received: Message): received is ReplicaMessage {
+  return received.type in toClient;
+}
+
+export function encodeMessage(sent: Message): Uint8Array {
+  return encode(frame, { version: WIRE_VERSION, message: sent });
+}
+
+/** Checks the shape only, and gives undefined for anything else. Signatures are the Verifier's job. */
+export function decodeMessage(encoded: Uint8Array, crypto: Crypto): Message | undefined {
+  const decoded = unlessMalformed(() => decode(frame, encoded, crypto));
+  return decoded?.version === WIRE_VERSION ? decoded.message : undefined;
+}

@@ -1,0 +1,61 @@
+import { XPaxosError } from '../errors.ts';
+import type { Crypto } from '../ports.ts';
+import { count, decode, encode, hash, hex, struct, text, union, type TypeOf } from './codec.ts';
+import { decodeEntry, type Entry } from './entry.ts';
+import { evidence, pardon } from './evidence.ts';
+import { suspects } from './messages.ts';
+import { machineId } from './results.ts';
+import { certificate, directoryId, receipt, start, statement } from './statement.ts';
+import { trusted } from './verifier.ts';
+
+const identity = struct({
+  cluster: hex(32),
+  fingerprint: hash,
+  replica: text(256),
+  index: count,
+  machine: machineId,
+  directory: directoryId,
+});
+
+const control = union({
+  /** The first record: whose data this is. */
+  identity: { identity },
+  /** The replica has entered the view after the last SUSPECT. */
+  view: { suspects },
+  /** It adopts this START and its log. */
+  start: { start: trusted(start) },
+  /** The entry just stored extends its tail. */
+  accept: { prepare: statement },
+  certificate: { certificate },
+  receipt: { receipt },
+  /** It did not found the cluster, but has caught up and may vote. */
+  recovered: {},
+  evidence: { evidence },
+  pardon: { pardon },
+});
+
+export type Identity = TypeOf<typeof identity>;
+export type LogRecord = TypeOf<typeof control> | { readonly type: 'entry'; readonly entry: Entry };
+
+// A record starts with its format version, then says which of the two forms follows.
+const RECORD_VERSION = 1;
+const CONTROL = Uint8Array.of(RECORD_VERSION, 0);
+const ENTRY = Uint8Array.of(RECORD_VERSION, 1);
+
+/** In parts, so that an entry is stored as it was received, without a copy. */
+export function encodeRecord(record: LogRecord): Uint8Array[] {
+  return record.type === 'entry' ? [ENTRY, record.entry.encoded] : [CONTROL, encode(control, record)];
+}
+
+export function decodeRecord(encoded: Uint8Array, crypto: Crypto): LogRecord {
+  if (encoded[0] !== RECORD_VERSION) {
+    throw new XPaxosError(
+      'UNSUPPORTED_VERSION',
+      `The data holds a record of format ${String(encoded[0])}, and this release reads ${RECORD_VERSION}. Upgrade xpaxos.`,
+    );
+  }
+  const body = encoded.subarray(ENTRY.length);
+  return encoded[1] === ENTRY[1]
+    ? { type: 'entry', entry: decodeEntry(body, crypto) }
+    : decode(control, body, crypto);
+}

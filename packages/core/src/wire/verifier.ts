@@ -1,0 +1,163 @@
+import type { Roster } from '../config/roster.ts';
+import type { Crypto, Signer } from '../ports.ts';
+import type { ReplicaIndex } from '../protocol/groups.ts';
+import { bundleText, type Bundle } from './bundle.ts';
+import type { Codec } from './codec.ts';
+import { parentOf, totalWeight, type Entry } from './entry.ts';
+import { pardonText, type Pardon } from './evidence.ts';
+import { ENTRY_WEIGHT } from './limits.ts';
+import { baseOf, endOf, type Prepared, type Report } from './report.ts';
+import { foundingHead, isVote, samePoint, statementText } from './statement.ts';
+import type { Certificate, Claim, Receipt, Start, Statement } from './statement.ts';
+
+declare const verified: unique symbol;
+
+/** Its signatures were checked. That shows who spoke, not that it was true. */
+export type Verified<T> = T & { readonly [verified]: true };
+
+/** For a replica's own disk, which holds only what it had verified. */
+export function trusted<T>(codec: Codec<T>): Codec<Verified<T>> {
+  return codec as Codec<Verified<T>>;
+}
+
+const REMEMBERED_STATEMENTS = 256;
+
+/** Every check of a signature on a statement or a bundle. */
+export class Verifier {
+  readonly roster: Roster;
+  readonly crypto: Crypto;
+  // Certificates and proofs repeat statements that were just seen alone.
+  private recent = new Set<string>();
+  private older = new Set<string>();
+
+  constructor(roster: Roster, crypto: Crypto) {
+    this.roster = roster;
+    this.crypto = crypto;
+  }
+
+  sign(signer: Signer, index: ReplicaIndex, claim: Claim): Verified<Statement> {
+    const { epoch } = this.roster;
+    const cluster = this.roster.cluster.id;
+    const text = statementText(cluster, epoch, index, claim);
+    const signature = signer.sign(text);
+    const line = `${text} ${signature}`;
+    this.remember(line);
+    const { kind, view, position, head, digest, startView } = claim;
+    const signed = {
+      kind,
+      cluster,
+      epoch,
+      signer: index,
+      view,
+      position,
+      head,
+      digest,
+      startView,
+      signature,
+      line,
+    };
+    return signed as Verified<Statement>;
+  }
+
+  statement(statement: Statement): statement is Verified<Statement> {
+    const { line, signature } = statement;
+    if (this.recent.has(line) || this.older.has(line)) return true;
+    const { cluster, epoch } = this.roster;
+    const key = cluster.replicas[statement.signer]?.publicKey;
+    if (key === undefined || statement.cluster !== cluster.id || statement.epoch !== epoch) return false;
+    if (!this.crypto.verify(key, line.slice(0, -signature.length - 1), signature)) return false;
+    this.remember(line);
+    return true;
+  }
+
+  certificate(certificate: Certificate): certificate is Verified<Certificate> {
+    return this.isUnanimous(certificate, isVote);
+  }
+
+  receipt(receipt: Receipt): receipt is Verified<Receipt> {
+    return this.isUnanimous(receipt, ({ kind, digest }) => kind === 'RESULT' && digest === receipt.digest);
+  }
+
+  start(start: Start): start is Verified<Start> {
+    if (start.founders.length !== this.roster.n) return false;
+    const founding = foundingHead(this.crypto, start.founders);
+    return this.isUnanimous(start, ({ kind, digest }) => kind === 'CONFIRM' && digest === founding);
+  }
+
+  /** Depends on nothing but the cluster file, so that primary and followers cannot disagree. */
+  bundle(bundle: Bundle): bundle is Verified<Bundle> {
+    const { cluster } = this.roster;
+    const { key, operations } = bundle.contents;
+    return (
+      this.roster.callerOf(key) !== undefined &&
+      bundle.weight + ENTRY_WEIGHT <= cluster.windowBytes &&
+      operations.every(({ length }) => length <= cluster.maxOperationBytes) &&
+      this.crypto.verify(key, bundleText(cluster.id, bundle.digest), bundle.signature)
+    );
+  }
+
+  bundlesOf(entry: Entry): boolean {
+    return entry.bundles.every((bundle) => this.bundle(bundle));
+  }
+
+  prepared({ prepare, entry }: Prepared, view: number): boolean {
+    return (
+      prepare.kind === 'PREPARE' &&
+      prepare.view === view &&
+      prepare.signer === this.roster.group(view).primary &&
+      samePoint(prepare, entry) &&
+      this.statement(prepare)
+    );
+  }
+
+  /** The bundles and stamps in its tail are judged later, when a log is selected. */
+  report(report: Report): report is Verified<Report> {
+    const { header, start, certificate, tail } = report;
+    if (header.kind !== 'REPORT' || header.digest !== report.digest) return false;
+    if (!samePoint(header, endOf(report)) || !this.statement(header)) return false;
+    if (header.startView !== (start?.view ?? 0)) return false;
+    if (start === undefined) return certificate === undefined && tail.length === 0;
+    if (start.view >= header.view || !this.start(start)) return false;
+    if (certificate !== undefined) {
+      if (certificate.view !== start.view || certificate.position <= start.position) return false;
+      if (!this.certificate(certificate)) return false;
+    }
+    if (tail.length > 0 && !this.roster.isMember(header.signer, start.view)) return false;
+    if (totalWeight(tail.map(({ entry }) => entry)) > this.roster.cluster.windowBytes) return false;
+    return tail.every(
+      (item, index) =>
+        samePoint(parentOf(item.entry), tail[index - 1]?.entry ?? baseOf(report)) &&
+        this.prepared(item, start.view),
+    );
+  }
+
+  pardon(pardon: Pardon): pardon is Verified<Pardon> {
+    const { cluster, epoch, n } = this.roster;
+    return (
+      pardon.replica < n &&
+      this.roster.callerOf(pardon.admin)?.role === 'admin' &&
+      this.crypto.verify(
+        pardon.admin,
+        pardonText(cluster.id, epoch, pardon.replica, pardon.view),
+        pardon.signature,
+      )
+    );
+  }
+
+  /** One statement from each member and nothing else: signers are counted, never signatures. */
+  private isUnanimous(certificate: Certificate, fits: (statement: Statement) => boolean): boolean {
+    const { view, statements } = certificate;
+    const { members } = this.roster.group(view);
+    return (
+      statements.length === members.length &&
+      members.every((member) => statements.some(({ signer }) => signer === member)) &&
+      statements.every((one) => one.view === view && samePoint(one, certificate) && fits(one)) &&
+      statements.every((one) => this.statement(one))
+    );
+  }
+
+  private remember(line: string): void {
+    if (this.recent.size >= REMEMBERED_STATEMENTS) [this.older, this.recent] = [this.recent, new Set()];
+    this.recent.add(line);
+  }
+}
