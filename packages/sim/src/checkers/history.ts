@@ -1,0 +1,56 @@
+import type { XPaxosError } from '@xpaxos/core';
+import { encodeOperation, OperationKind } from '@xpaxos/core/internal';
+
+export interface Operation {
+  readonly kind: 'command' | 'query';
+  readonly name: string;
+  readonly argument: unknown;
+}
+
+/** One call, as its caller saw it. */
+export interface Call extends Operation {
+  readonly id: number;
+  /** Calls of one caller must apply in the order that it made them. Undefined if it promises no order. */
+  readonly caller: object | undefined;
+  /** Moments count the history's events, so that two are never equal. */
+  readonly invokedAt: number;
+  settledAt: number | undefined;
+  value: unknown;
+  error: XPaxosError<string> | undefined;
+}
+
+/** Every call that the holder of a key really signed. */
+export class History {
+  readonly calls: Call[] = [];
+  private moments = 0;
+
+  begin(operation: Operation, caller: object | undefined): Call {
+    const { kind, name, argument } = operation;
+    const id = this.calls.length;
+    const invokedAt = this.moments++;
+    const call = {
+      kind,
+      name,
+      argument,
+      id,
+      caller,
+      invokedAt,
+      settledAt: undefined,
+      value: undefined,
+      error: undefined,
+    };
+    this.calls.push(call);
+    return call;
+  }
+
+  settle(call: Call, value: unknown, error: XPaxosError<string> | undefined): void {
+    call.settledAt = this.moments++;
+    call.value = value;
+    call.error = error;
+  }
+}
+
+/** The call's id travels with its argument, so that it can be recognized wherever it is applied. */
+export function encodeCall({ kind, name, id, argument }: Operation & { readonly id: number }): Uint8Array {
+  return encodeOperation(OperationKind[kind], name, [id, argument]);
+}

@@ -1,0 +1,81 @@
+import { isRejection } from '@xpaxos/core/internal';
+import type { Call, History } from './history.ts';
+import { FAILED, fingerprint, outcomeOfThrow, type Step } from './observed-machine.ts';
+import { Violation } from './violation.ts';
+
+function describe({ name, id }: Pick<Step, 'name' | 'id'>): string {
+  return `call ${String(id)} (${name})`;
+}
+
+/** Holds every step of every benign replica, and every answer to a caller, against one sequence. */
+export class OrderChecker {
+  /** The steps in the order that the first replica to get there took them. */
+  readonly steps: Step[] = [];
+  private readonly history: History;
+  private readonly places = new Map<unknown, number>();
+  /** The most steps that each replica has taken in any of its runs. */
+  private readonly furthest = new Map<string, number>();
+  private readonly latestOfCaller = new Map<object, number>();
+
+  constructor(history: History) {
+    this.history = history;
+  }
+
+  placeOf(call: Call): number | undefined {
+    return this.places.get(call.id);
+  }
+
+  /** `place` counts the replica's steps since it last started. */
+  stepped(replica: string, place: number, step: Step): Violation | undefined {
+    const isReplay = place < (this.furthest.get(replica) ?? 0);
+    if (!isReplay) this.furthest.set(replica, place + 1);
+    const agreed = this.steps[place];
+    if (!agreed) return this.extend(replica, step);
+    if (agreed.id !== step.id || agreed.now !== step.now || agreed.argument !== step.argument) {
+      const detail = `${replica} applied ${describe(step)} at ${step.now} as step ${place}, which was ${describe(agreed)} at ${agreed.now}`;
+      return new Violation(isReplay ? 'no-rollback' : 'one-order', detail);
+    }
+    if (agreed.outcome === step.outcome) return undefined;
+    const detail = `${describe(step)}, step ${place}, gave ${step.outcome} on ${replica} but ${agreed.outcome} before. The machine must use only its state, argument and context`;
+    return new Violation('determinism', detail);
+  }
+
+  settled(call: Call): Violation | undefined {
+    const { error } = call;
+    const step = this.steps[this.places.get(call.id) ?? -1];
+    if (error && !isRejection(error) && error.code !== 'MACHINE_FAILED') {
+      const isBroken = error.outcome === 'not-applied' && step;
+      return isBroken
+        ? new Violation('right-result', `${describe(call)} was applied, but failed as not applied`)
+        : undefined;
+    }
+    const outcome = !error ? fingerprint(call.value) : isRejection(error) ? outcomeOfThrow(error) : FAILED;
+    if (step?.outcome === outcome) return undefined;
+    const truth = step ? `it gave ${step.outcome}` : 'no benign replica applied it';
+    return new Violation('right-result', `a client accepted ${outcome} for ${describe(call)}, but ${truth}`);
+  }
+
+  private extend(replica: string, step: Step): Violation | undefined {
+    const call = typeof step.id === 'number' ? this.history.calls[step.id] : undefined;
+    const isRepeat = this.places.has(step.id);
+    const previous = this.steps.at(-1);
+    this.places.set(step.id, this.steps.push(step) - 1);
+    const applied = `${replica} applied ${describe(step)}`;
+    if (call?.name !== step.name || fingerprint(call.argument) !== step.argument) {
+      return new Violation('validity', `${applied}, which no client signed`);
+    }
+    if (isRepeat) return new Violation('exactly-once', `${applied} a second time`);
+    if (call.error?.outcome === 'not-applied')
+      return new Violation('right-result', `${applied}, which had failed as not applied`);
+    if (previous && step.now < previous.now)
+      return new Violation('time', `${applied} with a time that went back`);
+    if (!call.caller) return undefined;
+    const latest = this.latestOfCaller.get(call.caller) ?? -1;
+    this.latestOfCaller.set(call.caller, call.id);
+    // A call that was given up may still land, after later ones of a new session.
+    const isLate = call.id < latest && call.error?.code !== 'SESSION_EXPIRED';
+    return isLate
+      ? new Violation('call-order', `${applied} after its caller's later call ${latest}`)
+      : undefined;
+  }
+}

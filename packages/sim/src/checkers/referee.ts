@@ -1,0 +1,85 @@
+import type { AnyMachine, XPaxosError } from '@xpaxos/core';
+import { kindOf, proves, Verifier, type Evidence } from '@xpaxos/core/internal';
+import type { SimReplica } from '../world/sim-replica.ts';
+import type { World } from '../world/world.ts';
+import { History, type Call } from './history.ts';
+import { checkRealTime } from './linearizability.ts';
+import { observe } from './observed-machine.ts';
+import { OrderChecker } from './order.ts';
+import { Violation } from './violation.ts';
+
+/** Feeds a run to the checkers, and keeps the violations. It is told who is Byzantine, and ignores what they do. */
+export class Referee {
+  readonly history = new History();
+  readonly order = new OrderChecker(this.history);
+  readonly byzantine = new Set<number>();
+  readonly violations: Violation[] = [];
+  /** As "r0 fork", for each accusation that a benign replica made. */
+  readonly accusations = new Set<string>();
+  private readonly world: World;
+  private readonly stepsTaken = new Map<SimReplica, number>();
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  isBenign({ replica }: SimReplica): boolean {
+    return !this.byzantine.has(replica);
+  }
+
+  report(violation: Violation | undefined): void {
+    if (!violation) return;
+    this.world.trace?.('!!', violation.message);
+    this.violations.push(violation);
+  }
+
+  /** For each start of a replica. */
+  watch(replica: SimReplica, machine: AnyMachine): AnyMachine {
+    let place = 0;
+    this.stepsTaken.set(replica, 0);
+    return observe(machine, (step) => {
+      if (this.isBenign(replica)) this.report(this.order.stepped(replica.name, place, step));
+      this.stepsTaken.set(replica, ++place);
+    });
+  }
+
+  settled(call: Call, value: unknown, error: XPaxosError<string> | undefined): void {
+    this.history.settle(call, value, error);
+    this.report(this.order.settled(call));
+  }
+
+  accused(accuser: SimReplica, evidence: Evidence): void {
+    const { roster, crypto } = this.world;
+    const { signer } = evidence.signed;
+    const charge = `${roster.nameOf(signer)} ${kindOf(evidence)}`;
+    if (this.isBenign(accuser)) this.accusations.add(charge);
+    if (!this.byzantine.has(signer)) {
+      this.report(
+        new Violation(
+          'no-false-accusation',
+          `${accuser.name} holds evidence against a benign replica: ${charge}`,
+        ),
+      );
+    } else if (!proves(new Verifier(roster, crypto), evidence)) {
+      this.report(
+        new Violation('no-false-accusation', `${accuser.name}'s evidence of ${charge} does not hold offline`),
+      );
+    }
+  }
+
+  /** Only a failed disk may stop a benign replica, and nothing that it is sent may crash any. */
+  stopped(replica: SimReplica, error: XPaxosError): void {
+    if (error.code === 'STORAGE_FAILED' || (error.code === 'ANARCHY' && !this.isBenign(replica))) return;
+    const detail =
+      error.code === 'INTERNAL' ? ((error.cause as Error | undefined) ?? error).stack : error.message;
+    this.report(new Violation('no-stop', `${replica.name} stopped with ${error.code}: ${detail ?? ''}`));
+  }
+
+  hasAppliedAll(replica: SimReplica): boolean {
+    return replica.running !== undefined && this.stepsTaken.get(replica) === this.order.steps.length;
+  }
+
+  checkLinearizable(): void {
+    this.report(checkRealTime(this.history.calls, (call) => this.order.placeOf(call)));
+  }
+}

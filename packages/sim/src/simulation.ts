@@ -1,0 +1,173 @@
+import type { AnyMachine, Signer, XPaxosError } from '@xpaxos/core';
+import type { ClientCore, Notice } from '@xpaxos/core/internal';
+import { encodeCall, type Call, type Operation } from './checkers/history.ts';
+import { Referee } from './checkers/referee.ts';
+import { Violation } from './checkers/violation.ts';
+import { SimClient } from './world/sim-client.ts';
+import { SimReplica, type ReplicaHooks } from './world/sim-replica.ts';
+import { World, type WorldOptions } from './world/world.ts';
+
+/** How long a cluster that should work is given, in units of Δ: many cycles of groups at the longest timeouts. */
+const PATIENCE_IN_DELTAS = 4000;
+
+/** A cluster of the shipped code in a simulated world. Every method that lets time pass throws the first Violation. */
+export class Simulation {
+  readonly world: World;
+  readonly referee: Referee;
+  /** By replica index. */
+  readonly replicas: readonly SimReplica[];
+  /** Those, and their twins. */
+  readonly hosts: SimReplica[];
+  readonly clients: SimClient[] = [];
+  /** Machines that single hosts run from their next start, in place of the cluster's. */
+  readonly machines = new Map<SimReplica, AnyMachine>();
+  readonly noticeListeners = new Set<(replica: SimReplica, notice: Notice) => void>();
+  /** The latest view that has started on a benign replica. */
+  view = 0;
+  private readonly hooks: ReplicaHooks;
+
+  /** The replicas start when time first passes. */
+  constructor(machine: AnyMachine, options: WorldOptions = {}) {
+    const world = (this.world = new World(options));
+    const referee = (this.referee = new Referee(world));
+    this.hooks = {
+      machineFor: (replica) => referee.watch(replica, this.machines.get(replica) ?? machine),
+      notice: (replica, notice) => this.noticed(replica, notice),
+      stopped: (replica, error) => referee.stopped(replica, error),
+    };
+    this.replicas = world.roster.everyone.map((index) => new SimReplica(world, index, this.hooks));
+    this.hosts = [...this.replicas];
+    world.scheduler.after(0, () => this.hosts.forEach((host) => host.start()));
+  }
+
+  get primary(): number {
+    return this.world.roster.group(Math.max(this.view, 1)).primary;
+  }
+
+  /** The client that `commit` and `query` use. */
+  get client(): SimClient {
+    return this.clients[0] ?? this.addClient();
+  }
+
+  get benign(): SimReplica[] {
+    return this.replicas.filter((replica) => this.referee.isBenign(replica));
+  }
+
+  addClient(signer?: Signer): SimClient {
+    const { clientKeys } = this.world;
+    const { length } = this.clients;
+    const client = new SimClient(this.world, `c${length}`, signer ?? clientKeys[length % clientKeys.length]!);
+    this.clients.push(client);
+    return client;
+  }
+
+  /** A second host with the replica's key and a copy of its disk. Set `network.isWired`, then start it. */
+  addTwin(replica: number): SimReplica {
+    this.referee.byzantine.add(replica);
+    const twin = new SimReplica(this.world, replica, this.hooks, `r${replica}'`);
+    twin.disk.records = [...this.replicas[replica]!.disk.records];
+    this.hosts.push(twin);
+    return twin;
+  }
+
+  /** Makes a call and does not wait. */
+  submit(
+    operation: Operation,
+    via: ClientCore = this.client.core,
+    onSettled?: (call: Call) => void,
+    timeoutMs = Infinity,
+  ): Call {
+    const call = this.referee.history.begin(operation, via);
+    const settle = (value: unknown, error: XPaxosError<string> | undefined): void => {
+      this.world.trace?.(
+        'call',
+        `${call.id} ${error ? `fails with ${error.code}` : `returns ${String(value)}`}`,
+      );
+      this.referee.settled(call, value, error);
+      onSettled?.(call);
+    };
+    via.submit(
+      call.name,
+      encodeCall(call),
+      timeoutMs,
+      (value) => settle(value, undefined),
+      (error) => settle(undefined, error),
+    );
+    return call;
+  }
+
+  /** Runs until the call has its answer, and returns or throws that. */
+  finish(call: Call): unknown {
+    this.runUntil(() => call.settledAt !== undefined, `call ${call.id} (${call.name}) got no answer`);
+    if (call.error) throw call.error;
+    return call.value;
+  }
+
+  commit(name: string, argument?: unknown): unknown {
+    return this.finish(this.submit({ kind: 'command', name, argument }));
+  }
+
+  query(name: string, argument?: unknown): unknown {
+    return this.finish(this.submit({ kind: 'query', name, argument }));
+  }
+
+  crash(replica: number): void {
+    this.replicas[replica]!.crash();
+  }
+
+  restart(replica: number): void {
+    this.crash(replica);
+    this.replicas[replica]!.start();
+  }
+
+  /** Stalls all traffic between these replicas and the other replicas. Clients reach both sides. */
+  partition(side: readonly number[]): void {
+    for (const a of this.hosts) {
+      for (const b of this.hosts)
+        if (side.includes(a.replica) !== side.includes(b.replica)) this.world.network.cut(a, b);
+    }
+  }
+
+  heal(): void {
+    this.world.network.mendAll();
+  }
+
+  /** Lets time pass, and stops early if `isDone` comes to hold. Says whether it does. */
+  run(ms: number, isDone: () => boolean = () => false): boolean {
+    const { violations } = this.referee;
+    const isReached = this.world.scheduler.run(ms, () => violations.length > 0 || isDone());
+    if (violations[0]) throw violations[0];
+    return isReached;
+  }
+
+  runUntil(isDone: () => boolean, otherwise = 'the awaited condition never held'): void {
+    if (!this.run(PATIENCE_IN_DELTAS * this.world.delta, isDone)) throw new Violation('progress', otherwise);
+  }
+
+  /** Shows that nothing is lost: after one more commit, every running benign replica has applied every step. */
+  settle(): void {
+    let position: unknown;
+    this.client.core.commitNoop(Infinity, (result) => (position = result));
+    this.runUntil(() => position !== undefined, 'the cluster does not commit');
+    if (typeof position !== 'number') return this.settle();
+    const reached = position;
+    const running = (): SimReplica[] => this.benign.filter((replica) => replica.running);
+    this.runUntil(
+      () => running().every(({ runtime }) => runtime!.appliedPosition >= reached),
+      'a benign replica does not catch up',
+    );
+    const isWhole = (): boolean => running().every((replica) => this.referee.hasAppliedAll(replica));
+    if (!this.run(PATIENCE_IN_DELTAS * this.world.delta, isWhole)) {
+      throw new Violation('durability', 'the cluster commits again, but without steps that it had applied');
+    }
+    this.referee.checkLinearizable();
+    this.run(0);
+  }
+
+  private noticed(replica: SimReplica, notice: Notice): void {
+    if (notice.type === 'started' && this.referee.isBenign(replica))
+      this.view = Math.max(this.view, notice.view);
+    if (notice.type === 'fault') this.referee.accused(replica, notice.evidence);
+    for (const listener of this.noticeListeners) listener(replica, notice);
+  }
+}

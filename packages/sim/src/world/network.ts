@@ -1,0 +1,207 @@
+import { XPaxosError, type Link, type LinkEvents } from '@xpaxos/core';
+import type { Process } from './process.ts';
+import type { Scheduler } from './scheduler.ts';
+
+/** A machine on the network. Twins are two nodes with one key and replica index. */
+export interface Node {
+  readonly name: string;
+  readonly publicKey: string;
+  readonly replica: number | undefined;
+  /** Set while a program runs on it. */
+  readonly running: { readonly process: Process; readonly events: LinkEvents } | undefined;
+}
+
+/** Sees each frame as it is sent, and returns the frames to send in its place. */
+export type Tap = (from: Node, to: Node, frame: Uint8Array) => readonly Uint8Array[];
+
+/** A stalled link looks full, as a socket would, so that the sender's own queues fill. */
+const STALLED_BUFFER_BYTES = 2 ** 30;
+
+/** One end of a connection. */
+class End implements Link {
+  readonly peer: string;
+  readonly replica: number | undefined;
+  readonly owner: Node;
+  readonly program: NonNullable<Node['running']>;
+  other!: End;
+  isOpen = true;
+  lastArrival = 0;
+  /** Frames that it sent into a cut. They arrive if that heals before the connection ends. */
+  readonly held: Uint8Array[] = [];
+  private readonly network: Network;
+
+  constructor(network: Network, owner: Node, remote: Node) {
+    this.network = network;
+    this.owner = owner;
+    this.program = owner.running!;
+    this.peer = remote.publicKey;
+    this.replica = remote.replica;
+  }
+
+  get bufferedBytes(): number {
+    return this.held.length > 8 ? STALLED_BUFFER_BYTES : 0;
+  }
+
+  send(frame: Uint8Array): void {
+    if (this.isOpen) this.network.transmit(this, frame);
+  }
+
+  close(): void {
+    this.network.reset(this.owner, this.other.owner);
+  }
+
+  tell(event: (events: LinkEvents) => void): void {
+    this.program.process.deliver(() => event(this.program.events));
+  }
+}
+
+function route(from: Node, to: Node): string {
+  return `${from.name}>${to.name}`;
+}
+
+/** Connections that keep order, with delays, stalls, resets and lost frames. They redial as the real transport does. */
+export class Network {
+  readonly nodes: Node[] = [];
+  readonly taps = new Set<Tap>();
+  /** The delay of the next frame. */
+  latency: (from: Node, to: Node) => number;
+  /** Whether two nodes are meant to talk. With twins, each peer gets at most one of them. */
+  isWired: (a: Node, b: Node) => boolean = () => true;
+  private readonly scheduler: Scheduler;
+  private readonly ends = new Map<string, End>();
+  private readonly cuts = new Set<string>();
+  private isDialDue = false;
+
+  constructor(scheduler: Scheduler, latency: (from: Node, to: Node) => number) {
+    this.scheduler = scheduler;
+    this.latency = latency;
+  }
+
+  isConnected(a: Node, b: Node): boolean {
+    return this.ends.has(route(a, b));
+  }
+
+  /** Frames from `from` to `to` stall, and no new connection forms. Neither end is told. */
+  cut(from: Node, to: Node): void {
+    this.cuts.add(route(from, to));
+  }
+
+  mend(from: Node, to: Node): void {
+    if (!this.cuts.delete(route(from, to))) return;
+    const end = this.ends.get(route(from, to));
+    if (end && end.held.length > 0) {
+      for (const frame of end.held.splice(0)) this.arrive(end, frame);
+      end.tell((events) => events.drained(end));
+    }
+    this.dialSoon();
+  }
+
+  mendAll(): void {
+    for (const from of this.nodes) for (const to of this.nodes) this.mend(from, to);
+  }
+
+  /** Ends the connection, loses what was in it, and tells both ends. */
+  reset(a: Node, b: Node): void {
+    const end = this.ends.get(route(a, b));
+    if (!end) return;
+    this.ends.delete(route(a, b));
+    this.ends.delete(route(b, a));
+    for (const each of [end, end.other]) {
+      each.isOpen = false;
+      this.scheduler.after(0, () => each.tell((events) => events.closed(each)));
+    }
+    this.dialSoon();
+  }
+
+  /** The program on `node` has ended. Its peers hear of that after what it had sent, or after a power cut not at all. */
+  ended(node: Node, isSilent: boolean): void {
+    for (const peer of isSilent ? [] : this.nodes) {
+      const end = this.ends.get(route(node, peer));
+      if (!end) continue;
+      this.afterFramesOf(end, () => {
+        if (end.isOpen && !this.cuts.has(route(node, peer))) this.reset(node, peer);
+      });
+    }
+  }
+
+  /** Sends a frame that no tap sees, if the two are connected. */
+  inject(from: Node, to: Node, frame: Uint8Array): void {
+    const end = this.ends.get(route(from, to));
+    if (end) this.afterFramesOf(end, () => this.arrive(end, frame));
+  }
+
+  transmit(end: End, frame: Uint8Array): void {
+    let frames: readonly Uint8Array[] = [frame];
+    for (const tap of this.taps) frames = frames.flatMap((each) => tap(end.owner, end.other.owner, each));
+    for (const each of frames) this.afterFramesOf(end, () => this.arrive(end, each));
+  }
+
+  /** Call this after any change to what runs or to `isWired`. */
+  dialSoon(): void {
+    if (this.isDialDue) return;
+    this.isDialDue = true;
+    this.scheduler.after(1, () => {
+      this.isDialDue = false;
+      this.dial();
+    });
+  }
+
+  private afterFramesOf(end: End, action: () => void): void {
+    end.lastArrival = Math.max(
+      end.lastArrival,
+      this.scheduler.now + this.latency(end.owner, end.other.owner),
+    );
+    this.scheduler.at(end.lastArrival, action);
+  }
+
+  private arrive(end: End, frame: Uint8Array): void {
+    if (!end.isOpen) return;
+    const { other } = end;
+    if (this.cuts.size > 0 && this.cuts.has(route(end.owner, other.owner))) end.held.push(frame);
+    else other.tell((events) => events.received(other, frame));
+  }
+
+  private dial(): void {
+    const pairs = this.nodes.flatMap((a, index) =>
+      this.nodes.slice(index + 1).flatMap((b) => (a.replica === b.replica ? [] : [[a, b] as const])),
+    );
+    const stale = pairs.filter(([a, b]) => this.isStale(a, b));
+    for (const [a, b] of stale) this.reset(a, b);
+    // Their `closed` events come first, and a reset dials again.
+    if (stale.length > 0) return;
+    for (const [a, b] of pairs) if (!this.isConnected(a, b) && this.canConnect(a, b)) this.connect(a, b);
+    for (const node of this.nodes) this.reportUnreachable(node);
+  }
+
+  private isStale(a: Node, b: Node): boolean {
+    const end = this.ends.get(route(a, b));
+    if (!end) return false;
+    const hasRestarted = end.program !== a.running || end.other.program !== b.running;
+    return !this.isWired(a, b) || (hasRestarted && this.canConnect(a, b));
+  }
+
+  private canConnect(a: Node, b: Node): boolean {
+    const isCut = this.cuts.has(route(a, b)) || this.cuts.has(route(b, a));
+    return a.running !== undefined && b.running !== undefined && !isCut && this.isWired(a, b);
+  }
+
+  private connect(a: Node, b: Node): void {
+    const ends = [new End(this, a, b), new End(this, b, a)] as const;
+    [ends[0].other, ends[1].other] = [ends[1], ends[0]];
+    this.ends.set(route(a, b), ends[0]).set(route(b, a), ends[1]);
+    for (const end of ends) end.tell((events) => events.opened(end));
+  }
+
+  private reportUnreachable(node: Node): void {
+    const { running } = node;
+    if (!running) return;
+    const isLinked = (peer: Node): boolean => this.ends.get(route(node, peer))?.program === running;
+    const linked = new Set([node, ...this.nodes.filter(isLinked)].map(({ replica }) => replica));
+    for (const { replica } of this.nodes) {
+      if (replica === undefined || linked.has(replica)) continue;
+      running.process.deliver(() => running.events.unreachable(replica, NO_ROUTE));
+    }
+  }
+}
+
+const NO_ROUTE = new XPaxosError('UNREACHABLE', 'A replica cannot be reached on the simulated network.');

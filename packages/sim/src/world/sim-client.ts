@@ -1,0 +1,29 @@
+import type { Signer } from '@xpaxos/core';
+import { RemoteClient, Verifier, type ClientCore } from '@xpaxos/core/internal';
+import type { Node } from './network.ts';
+import { Process } from './process.ts';
+import type { World } from './world.ts';
+
+/** A host that runs the shipped client. */
+export class SimClient implements Node {
+  readonly name: string;
+  readonly replica: undefined;
+  readonly signer: Signer;
+  readonly publicKey: string;
+  readonly running: { readonly process: Process; readonly events: RemoteClient };
+
+  constructor(world: World, name: string, signer: Signer) {
+    this.name = name;
+    this.signer = signer;
+    this.publicKey = signer.publicKey;
+    const process = new Process(world.scheduler, () => 0);
+    const verifier = new Verifier(world.roster, world.crypto);
+    this.running = { process, events: new RemoteClient({ signer, verifier, clock: process }) };
+    world.network.nodes.push(this);
+    world.network.dialSoon();
+  }
+
+  get core(): ClientCore {
+    return this.running.events.core;
+  }
+}

@@ -1,0 +1,114 @@
+import type { AnyMachine, Logger, Signer, XPaxosError } from '@xpaxos/core';
+import { identify, Journal, ReplicaRuntime, Verifier, type Notice } from '@xpaxos/core/internal';
+import { Disk } from './disk.ts';
+import type { Node } from './network.ts';
+import { Process } from './process.ts';
+import type { World } from './world.ts';
+
+export interface ReplicaHooks {
+  /** The machine for each start of this node. */
+  machineFor(replica: SimReplica): AnyMachine;
+  notice(replica: SimReplica, notice: Notice): void;
+  stopped(replica: SimReplica, error: XPaxosError): void;
+}
+
+/** A host that runs the shipped runtime and protocol over a simulated disk, clock and network. */
+export class SimReplica implements Node {
+  readonly name: string;
+  readonly replica: number;
+  readonly signer: Signer;
+  readonly publicKey: string;
+  readonly disk: Disk;
+  running:
+    { readonly process: Process; readonly events: ReplicaRuntime; readonly journal: Journal } | undefined;
+  /** How far its wall clock is ahead. */
+  skewMs = 0;
+  /** Why it last stopped itself. */
+  stoppedBy: XPaxosError | undefined;
+  private readonly world: World;
+  private readonly hooks: ReplicaHooks;
+
+  constructor(world: World, replica: number, hooks: ReplicaHooks, name: string = `r${replica}`) {
+    this.world = world;
+    this.hooks = hooks;
+    this.name = name;
+    this.replica = replica;
+    this.signer = world.replicaKeys[replica]!;
+    this.publicKey = this.signer.publicKey;
+    const jitter = world.random.fork();
+    this.disk = new Disk(world.scheduler, () => world.delta * jitter.between(0.002, 0.01));
+    world.network.nodes.push(this);
+  }
+
+  get runtime(): ReplicaRuntime | undefined {
+    return this.running?.events;
+  }
+
+  /** What it holds in memory, while it runs. */
+  get state(): Journal['state'] | undefined {
+    return this.running?.journal.state;
+  }
+
+  start(): void {
+    if (this.running) return;
+    const { crypto, roster, scheduler, network, cluster, trace } = this.world;
+    const { signer, hooks } = this;
+    trace?.(this.name, 'starts');
+    const process = new Process(scheduler, () => this.skewMs);
+    const journal = new Journal(this.disk.storageFor(process), crypto, cluster.windowBytes);
+    this.disk.replay((record, extent) => journal.replay(record, extent));
+    const machine = hooks.machineFor(this);
+    const log = (message: string): void => trace?.(this.name, message);
+    const logger: Logger | undefined = trace && { info: log, warn: () => undefined, error: log };
+    const events = new ReplicaRuntime({
+      identity: identify(roster, signer.publicKey, machine, crypto),
+      signer,
+      verifier: new Verifier(roster, crypto),
+      machine,
+      journal,
+      clock: process,
+      logger,
+      observer: {
+        notice: (notice) => hooks.notice(this, notice),
+        failed: (error) => {
+          this.stoppedBy = error;
+          this.end(false, false);
+          hooks.stopped(this, error);
+        },
+      },
+    });
+    this.running = { process, events, journal };
+    this.stoppedBy = undefined;
+    events.start();
+    network.dialSoon();
+  }
+
+  /** Like SIGKILL: peers see the connections end. */
+  crash(keepsWrite = false): void {
+    if (this.running) this.world.trace?.(this.name, 'crashes');
+    this.end(false, keepsWrite);
+  }
+
+  /** Peers notice only the silence. */
+  cutPower(keepsWrite = false): void {
+    if (this.running) this.world.trace?.(this.name, 'loses power');
+    this.end(true, keepsWrite);
+  }
+
+  shutDown(): void {
+    const { running } = this;
+    if (!running || running.events.client.closedBy) return;
+    this.world.trace?.(this.name, 'shuts down');
+    running.process.deliver(() =>
+      running.events.close(() => this.running === running && this.end(false, true)),
+    );
+  }
+
+  private end(isSilent: boolean, keepsWrite: boolean): void {
+    if (!this.running) return;
+    this.running.process.isAlive = false;
+    this.running = undefined;
+    this.disk.interrupt(keepsWrite);
+    this.world.network.ended(this, isSilent);
+  }
+}

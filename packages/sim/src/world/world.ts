@@ -1,0 +1,77 @@
+import { DEFAULT_SETTINGS, type Cluster, type Crypto, type Settings, type Signer } from '@xpaxos/core';
+import { Roster } from '@xpaxos/core/internal';
+import { nativeCrypto } from '@xpaxos/crypto';
+import { Network } from './network.ts';
+import { Random } from './random.ts';
+import { Scheduler } from './scheduler.ts';
+import { standInCrypto } from './stand-in-crypto.ts';
+
+export interface WorldOptions extends Partial<Settings> {
+  /** 1 by default. */
+  readonly seed?: number;
+  /** 3 by default. */
+  readonly replicas?: number;
+  /** Real Ed25519 is far slower than the stand-in, which is the default. */
+  readonly signatures?: 'stand-in' | 'ed25519';
+  /** Receives a line for each thing that happens. */
+  readonly trace?: (line: string) => void;
+}
+
+const CLIENT_KEYS = 4;
+
+/** The time, network, keys and cluster file that the parts of one run share. */
+export class World {
+  readonly random: Random;
+  readonly scheduler = new Scheduler();
+  readonly network: Network;
+  readonly crypto: Crypto;
+  readonly cluster: Cluster;
+  readonly roster: Roster;
+  readonly replicaKeys: readonly Signer[];
+  readonly clientKeys: readonly Signer[];
+  readonly adminKey: Signer;
+  /** Undefined unless the run is traced, so that `world.trace?.(…)` costs nothing otherwise. */
+  readonly trace: ((who: string, what: string) => void) | undefined;
+
+  constructor({ seed = 1, replicas = 3, signatures = 'stand-in', trace, ...settings }: WorldOptions) {
+    const random = (this.random = new Random(seed));
+    const entropy = random.fork();
+    this.crypto = {
+      ...(signatures === 'ed25519' ? nativeCrypto : standInCrypto),
+      random: (bytes) => entropy.hex(bytes),
+    };
+    const newKey = (): Signer => this.crypto.signer(entropy.hex(32));
+    this.replicaKeys = Array.from({ length: replicas }, newKey);
+    this.clientKeys = Array.from({ length: CLIENT_KEYS }, newKey);
+    this.adminKey = newKey();
+    this.cluster = {
+      version: 1,
+      id: entropy.hex(16),
+      replicas: this.replicaKeys.map(({ publicKey }, index) => ({
+        id: `r${index}`,
+        address: `r${index}:1`,
+        publicKey,
+      })),
+      clients: [
+        ...this.clientKeys.map(({ publicKey }, index) => ({
+          id: `k${index}`,
+          role: 'client' as const,
+          publicKey,
+        })),
+        { id: 'admin', role: 'admin', publicKey: this.adminKey.publicKey },
+      ],
+      ...DEFAULT_SETTINGS,
+      ...settings,
+    };
+    this.roster = new Roster(this.cluster, this.crypto);
+    const jitter = random.fork();
+    this.network = new Network(this.scheduler, () => this.delta * jitter.between(0.01, 0.03));
+    this.trace =
+      trace &&
+      ((who, what) => trace(`${this.scheduler.now.toFixed(1).padStart(9)} ${who.padEnd(4)} ${what}`));
+  }
+
+  get delta(): number {
+    return this.cluster.deltaMs;
+  }
+}
