@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 
 const ROOT = new URL('../../../', import.meta.url);
 const dependenciesOf = (folder) =>
-  Object.entries(JSON.parse(readFileSync(new URL(`${folder}/package.json`, ROOT), 'utf8')).dependencies);
+  Object.entries(
+    JSON.parse(readFileSync(new URL(`${folder}/package.json`, ROOT), 'utf8')).dependencies ?? {},
+  );
 const asSet = (dependencies) => new Set(dependencies.map(([name, range]) => `${name}@${range}`));
 
 // Users get the root's versions, while each package is tested with its own.
