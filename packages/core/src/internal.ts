@@ -5,7 +5,13 @@ export { RemoteClient } from './client/remote-client.ts';
 export { Roster } from './config/roster.ts';
 export { isRejection } from './errors.ts';
 export { Executor, type Execution } from './machine/executor.ts';
-export { decodeResult, encodeOperation, encodeResult, OperationKind, ResultKind } from './machine/operations.ts';
+export {
+  decodeResults,
+  encodeOperation,
+  encodeResult,
+  OperationKind,
+  ResultKind,
+} from './machine/operations.ts';
 export { proves } from './protocol/check-evidence.ts';
 export { kindOf } from './protocol/docket.ts';
 export type { Notice } from './protocol/effects.ts';
@@ -21,6 +27,14 @@ export { pack, unpack } from './wire/msgpack.ts';
 export { decodeRecord, type LogRecord } from './wire/records.ts';
 export { baseOf, endOf, makeReport, type Prepared, type Report, type ReportContents } from './wire/report.ts';
 export { foundingHead, NONE, toCertificate } from './wire/statement.ts';
-export type { Certificate, Claim, Point, Receipt, Start, Statement, StatementKind } from './wire/statement.ts';
+export type {
+  Certificate,
+  Claim,
+  Point,
+  Receipt,
+  Start,
+  Statement,
+  StatementKind,
+} from './wire/statement.ts';
 export { decodeValue, encodeValue } from './wire/values.ts';
 export { Verifier } from './wire/verifier.ts';

@@ -1,5 +1,5 @@
 import { Rejection, XPaxosError } from '../errors.ts';
-import { decodeResult, ResultKind } from '../machine/operations.ts';
+import { ResultKind, type Result } from '../machine/operations.ts';
 
 /** One operation on its way, from the caller's side. */
 export interface Call {
@@ -25,10 +25,9 @@ export function failCall(
   call.reject(new XPaxosError(code, message, cause === undefined ? { outcome } : { outcome, cause }));
 }
 
-export function answerCall(call: Call, encoded: Uint8Array, position: number): void {
+export function answerCall(call: Call, result: Result, position: number): void {
   if (call.isSettled) return;
   call.isSettled = true;
-  const result = decodeResult(encoded);
   if (result[0] === ResultKind.returned) return call.resolve(result[1], position);
   const name = JSON.stringify(call.name);
   switch (result[0]) {

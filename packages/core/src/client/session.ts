@@ -1,3 +1,4 @@
+import { decodeResults } from '../machine/operations.ts';
 import type { Hash, Signer } from '../ports.ts';
 import { sealBundle, type Bundle, type BundleContents } from '../wire/bundle.ts';
 import { BUNDLE_WEIGHT, ENTRY_WEIGHT, OPERATION_WEIGHT } from '../wire/limits.ts';
@@ -37,8 +38,9 @@ export class Session {
     this.verifier = verifier;
     this.nonce = verifier.crypto.random(16);
     // Bytes and the count of calls each get part of the window, however small it is.
-    const share = (verifier.roster.cluster.windowBytes - ENTRY_WEIGHT - BUNDLE_WEIGHT) / 4;
-    this.bundleBytes = Math.min(BUNDLE_BYTES, share);
+    const { windowBytes, maxOperationBytes } = verifier.roster.cluster;
+    const share = (windowBytes - ENTRY_WEIGHT - BUNDLE_WEIGHT) / 4;
+    this.bundleBytes = Math.min(BUNDLE_BYTES, share, maxOperationBytes);
     this.bundleCalls = Math.min(BUNDLE_CALLS, Math.floor(share / OPERATION_WEIGHT));
   }
 
@@ -78,7 +80,7 @@ export class Session {
     const index = this.flights.findIndex(({ bundle }) => bundle.digest === digest);
     const flight = this.flights[index]!;
     if (answer.type === 'opened') this.id = answer.session;
-    const results = answer.type === 'executed' ? answer.results : [];
+    const results = answer.type === 'executed' ? decodeResults(answer.results) : [];
     const answered = flight.calls;
     flight.calls = answered.slice(results.length);
     flight.first += results.length;

@@ -1,9 +1,11 @@
+import { concatBytes } from '@noble/hashes/utils.js';
 import type { Roster } from '../config/roster.ts';
 import type { Crypto, Hash } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import { encode } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
 import { RESULT_BYTES_PER_BUNDLE } from '../wire/limits.ts';
+import { Documents } from '../wire/msgpack.ts';
 import { answer, leafHash, MerkleTree, NO_RESULTS, runningHash, type MachineId } from '../wire/results.ts';
 import type { AnyMachine } from './define-machine.ts';
 import { MachineHost } from './machine-host.ts';
@@ -32,6 +34,8 @@ export class Executor {
   private readonly host: MachineHost;
   private readonly sessions: SessionTable;
   private digest = NO_RESULTS;
+  /** Where the results of the bundle in hand gather. */
+  private results: Uint8Array = new Uint8Array();
 
   constructor(
     machine: AnyMachine,
@@ -61,8 +65,8 @@ export class Executor {
     return { entry, answers, tree, previous, digest: this.digest };
   }
 
-  private *answer({ contents }: Bundle, entry: Entry, index: number): Work<Uint8Array> {
-    const { key, nonce, kind, first, acknowledged, operations } = contents;
+  private *answer({ contents, operations }: Bundle, entry: Entry, index: number): Work<Uint8Array> {
+    const { key, nonce, kind, first, acknowledged } = contents;
     const { sessions } = this;
     const caller = this.roster.callerOf(key);
     if (caller && kind === 'open') {
@@ -79,16 +83,22 @@ export class Executor {
     }
     if (first > session.next || sessions.isFull(session)) return encode(answer, { type: 'deferred' });
 
-    const results: Uint8Array[] = [];
-    let resultBytes = 0;
-    for (const operation of operations) {
-      const result = this.host.run(operation, entry.time, caller);
-      resultBytes += result.length;
-      if (results.push(result) % OPERATIONS_PER_PAUSE === 0) yield;
-      if (resultBytes >= RESULT_BYTES_PER_BUNDLE) break;
+    const documents = new Documents(operations);
+    let count = 0;
+    let length = 0;
+    while (count < contents.count && length < RESULT_BYTES_PER_BUNDLE) {
+      length = this.appendResult(length, this.host.run(documents, entry.time, caller));
+      if (++count % OPERATIONS_PER_PAUSE === 0) yield;
     }
-    const encoded = encode(answer, { type: 'executed', results });
-    if (results.length > 0) sessions.hold(session, results.length, encoded);
+    const encoded = encode(answer, { type: 'executed', count, results: this.results.subarray(0, length) });
+    if (count > 0) sessions.hold(session, count, encoded);
     return encoded;
+  }
+
+  private appendResult(offset: number, result: Uint8Array): number {
+    const end = offset + result.length;
+    if (end > this.results.length) this.results = concatBytes(this.results, new Uint8Array(end));
+    this.results.set(result, offset);
+    return end;
   }
 }

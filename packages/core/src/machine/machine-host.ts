@@ -1,6 +1,7 @@
 import { isRejection, messageOf, XPaxosError } from '../errors.ts';
 import { unlessMalformed } from '../wire/codec.ts';
-import { decodeValue } from '../wire/values.ts';
+import type { Documents } from '../wire/msgpack.ts';
+import { nextValue } from '../wire/values.ts';
 import type { AnyMachine, Caller, Context } from './define-machine.ts';
 import { encodeResult, OperationKind, ResultKind, type Result } from './operations.ts';
 
@@ -34,8 +35,9 @@ export class MachineHost {
     }
   }
 
-  run(operation: Uint8Array, now: number, caller: Caller): Uint8Array {
-    const decoded = unlessMalformed(() => decodeValue(operation));
+  /** Runs the next operation. The result is good only until the next encoding. */
+  run(operations: Documents, now: number, caller: Caller): Uint8Array {
+    const decoded = unlessMalformed(() => nextValue(operations));
     const [kind, name, argument] = Array.isArray(decoded) ? (decoded as unknown[]) : [];
     if (kind === OperationKind.noop) return encodeResult([ResultKind.returned, undefined]);
     const handler = this.handlers.get(kind)?.get(name);

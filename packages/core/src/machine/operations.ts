@@ -1,4 +1,5 @@
-import { decodeValue, encodeValue } from '../wire/values.ts';
+import { Documents } from '../wire/msgpack.ts';
+import { encodeValue, encodeValueToScratch, nextValue } from '../wire/values.ts';
 
 /** A no-op changes nothing; its receipt shows that the cluster can commit. */
 export const OperationKind = { command: 0, query: 1, noop: 2 } as const;
@@ -16,11 +17,15 @@ export function encodeOperation(kind: OperationKind, name: string, argument: unk
   return encodeValue([kind, name, argument], 'argument');
 }
 
+/** The result is good only until the next encoding. */
 export function encodeResult(result: Result): Uint8Array {
-  return encodeValue(result, 'result');
+  return encodeValueToScratch(result, 'result');
 }
 
 /** For certified bytes only, which a correct replica made. */
-export function decodeResult(encoded: Uint8Array): Result {
-  return decodeValue(encoded) as Result;
+export function decodeResults(encoded: Uint8Array): Result[] {
+  const documents = new Documents(encoded);
+  const results: Result[] = [];
+  while (!documents.isAtEnd) results.push(nextValue(documents) as Result);
+  return results;
 }

@@ -1,11 +1,14 @@
+import { concatBytes } from '@noble/hashes/utils.js';
 import type { Crypto, Hash, Signature, Signer } from '../ports.ts';
-import { bytes, count, decode, encode, hex, list, mapped, oneOf, struct, text } from './codec.ts';
+import { bytes, count, encode, hex, mapped, oneOf, struct, text } from './codec.ts';
 import type { Codec, TypeOf } from './codec.ts';
-import { BUNDLE_WEIGHT, MAX_OPERATIONS_PER_BUNDLE, OPERATION_WEIGHT } from './limits.ts';
+import { BUNDLE_WEIGHT, OPERATION_WEIGHT } from './limits.ts';
+import { Documents } from './msgpack.ts';
 
 export const sessionId = text(32);
 
-const contents = struct({
+/** A bundle's body is this, and then its operations end to end. */
+const header = struct({
   key: hex(64),
   /** Chosen by the client, to tell its sessions apart. */
   nonce: hex(32),
@@ -16,15 +19,18 @@ const contents = struct({
   first: count,
   /** The client holds the result of every operation below this number. */
   acknowledged: count,
-  operations: list(bytes, MAX_OPERATIONS_PER_BUNDLE),
+  count,
 });
 
-export type BundleContents = TypeOf<typeof contents>;
+export type BundleHeader = TypeOf<typeof header>;
+export type BundleContents = Omit<BundleHeader, 'count'> & { readonly operations: readonly Uint8Array[] };
 
 /** Operations from one session under one signature. */
 export interface Bundle {
-  readonly contents: BundleContents;
+  readonly contents: BundleHeader;
   readonly body: Uint8Array;
+  /** The part of the body that follows the header. */
+  readonly operations: Uint8Array;
   readonly digest: Hash;
   readonly signature: Signature;
   /** What it takes up of the window. */
@@ -35,27 +41,27 @@ export function bundleText(cluster: string, digest: Hash): string {
   return `xpaxos/1 BUNDLE ${cluster} ${digest}`;
 }
 
-function weigh(body: Uint8Array, { operations }: BundleContents): number {
-  return body.length + BUNDLE_WEIGHT + operations.length * OPERATION_WEIGHT;
+function parse(body: Uint8Array, digest: Hash, signature: Signature, crypto: Crypto): Bundle {
+  const documents = new Documents(body);
+  const contents = header.read(documents.next(), crypto);
+  const weight = body.length + BUNDLE_WEIGHT + contents.count * OPERATION_WEIGHT;
+  return { contents, body, operations: body.subarray(documents.offset), digest, signature, weight };
 }
 
 export function sealBundle(
-  unsealed: BundleContents,
+  contents: BundleContents,
   cluster: string,
   signer: Signer,
   crypto: Crypto,
 ): Bundle {
-  const body = encode(contents, unsealed);
+  const { operations } = contents;
+  const body = concatBytes(encode(header, { ...contents, count: operations.length }), ...operations);
   const digest = crypto.hash(body);
-  const signature = signer.sign(bundleText(cluster, digest));
-  return { contents: unsealed, body, digest, signature, weight: weigh(body, unsealed) };
+  return parse(body, digest, signer.sign(bundleText(cluster, digest)), crypto);
 }
 
 export const bundle: Codec<Bundle> = mapped(
   struct({ body: bytes, signature: hex(128) }),
-  ({ body, signature }, crypto): Bundle => {
-    const read = decode(contents, body, crypto);
-    return { contents: read, body, digest: crypto.hash(body), signature, weight: weigh(body, read) };
-  },
+  ({ body, signature }, crypto) => parse(body, crypto.hash(body), signature, crypto),
   (value) => value,
 );

@@ -16,12 +16,13 @@ const float = new DataView(new ArrayBuffer(8));
 let itemsLeft = 0;
 
 /**
- * Throws `Malformed` unless `bytes` is exactly one MessagePack document within `limits`. It builds nothing.
- * msgpackr has no depth limit and decodes extensions whatever its options say, so it sees only what passed.
+ * Returns where the MessagePack document at `start` ends, and throws `Malformed` unless it is within `limits`.
+ * It builds nothing. msgpackr has no depth limit and decodes extensions whatever its options say, so it sees
+ * only what passed.
  */
-export function scan(bytes: Uint8Array, limits: Limits): void {
+export function scan(bytes: Uint8Array, start: number, limits: Limits): number {
   itemsLeft = limits.items;
-  if (skipItem(bytes, 0, limits, 0) !== bytes.length) throw new Malformed('bytes follow the end of the data');
+  return skipItem(bytes, start, limits, 0);
 }
 
 /** Returns where the item that starts at `at` ends. */

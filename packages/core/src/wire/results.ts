@@ -2,7 +2,6 @@ import { MAX_NAME_LENGTH } from '../machine/define-machine.ts';
 import type { Crypto, Hash } from '../ports.ts';
 import { sessionId } from './bundle.ts';
 import { bytes, count, flag, hash, list, struct, text, union, type TypeOf } from './codec.ts';
-import { MAX_OPERATIONS_PER_BUNDLE } from './limits.ts';
 
 export const machineId = struct({ name: text(MAX_NAME_LENGTH), version: count });
 export type MachineId = TypeOf<typeof machineId>;
@@ -18,8 +17,8 @@ export function describeMachine({ name, version }: MachineId): string {
 /** What became of one bundle. */
 export const answer = union({
   opened: { session: sessionId, machine: machineId },
-  /** The results of its first operations: of all, unless they grew too large. */
-  executed: { results: list(bytes, MAX_OPERATIONS_PER_BUNDLE) },
+  /** The results of its first operations, end to end: of all, unless they grew too large. */
+  executed: { count, results: bytes },
   /** Not executed: an earlier operation is missing, or too many results are unacknowledged. */
   deferred: {},
   /** The client already acknowledged these results. */

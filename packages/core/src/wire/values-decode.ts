@@ -1,5 +1,5 @@
 import { Malformed } from '../errors.ts';
-import { unpack } from './msgpack.ts';
+import { unpack, type Documents } from './msgpack.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
 
 const BIGINT_DIGITS = /^(?:0|-?[1-9a-f][0-9a-f]*)$/;
@@ -11,6 +11,11 @@ const BIGINT_DIGITS = /^(?:0|-?[1-9a-f][0-9a-f]*)$/;
 export function decodeValue(bytes: Uint8Array): unknown {
   if (bytes.length > MAX_VALUE_BYTES) throw new Malformed('a value is too large');
   return fromPlain(unpack(bytes, VALUE_LIMITS), 0);
+}
+
+/** Like `decodeValue`, for the next of several values that lie end to end. */
+export function nextValue(documents: Documents): unknown {
+  return fromPlain(documents.next(VALUE_LIMITS), 0);
 }
 
 function fromPlain(plain: unknown, depth: number): unknown {

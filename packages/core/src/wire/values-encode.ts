@@ -1,5 +1,5 @@
 import { XPaxosError } from '../errors.ts';
-import { pack } from './msgpack.ts';
+import { keep, packToScratch } from './msgpack.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
 import { pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA, type Frame } from './values-refusal.ts';
 
@@ -13,10 +13,15 @@ import { pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA, type Frame 
  * With a `label`, `value` is an array of ours whose last element is the user's, and paths start at the label.
  */
 export function encodeValue(value: unknown, label?: string): Uint8Array {
+  return keep(encodeValueToScratch(value, label));
+}
+
+/** Like `encodeValue`, but the result is good only until the next encoding. */
+export function encodeValueToScratch(value: unknown, label?: string): Uint8Array {
   const walk = new Walk();
   const isEnvelope = label !== undefined && Array.isArray(value);
   try {
-    const bytes = pack(isEnvelope ? walk.envelope(value) : walk.toPlain(value));
+    const bytes = packToScratch(isEnvelope ? walk.envelope(value) : walk.toPlain(value));
     if (bytes.length > MAX_VALUE_BYTES) throw tooLarge();
     return bytes;
   } catch (error) {
@@ -46,7 +51,7 @@ class Walk {
   private walked: Map<object, Walked> | undefined;
 
   envelope(elements: unknown[]): unknown[] {
-    return this.container(elements, [Tag.array, ...elements]);
+    return this.container(elements, prepend(Tag.array, elements));
   }
 
   toPlain(value: unknown): unknown {
@@ -127,6 +132,13 @@ class Walk {
     this.bytesLeft -= bytes;
     if (this.itemsLeft < 0 || this.bytesLeft < 0) throw tooLarge();
   }
+}
+
+function prepend(tag: number, elements: unknown[]): unknown[] {
+  const items = new Array<unknown>(elements.length + 1);
+  items[0] = tag;
+  for (let index = 0; index < elements.length; index++) items[index + 1] = elements[index];
+  return items;
 }
 
 function itemsOf(value: object): unknown[] {

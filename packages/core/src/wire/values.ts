@@ -1,2 +1,2 @@
-export { decodeValue } from './values-decode.ts';
-export { encodeValue } from './values-encode.ts';
+export { decodeValue, nextValue } from './values-decode.ts';
+export { encodeValue, encodeValueToScratch } from './values-encode.ts';

@@ -5,7 +5,7 @@ import { bundleText, type Bundle } from './bundle.ts';
 import type { Codec } from './codec.ts';
 import { parentOf, totalWeight, type Entry } from './entry.ts';
 import { pardonText, type Pardon } from './evidence.ts';
-import { ENTRY_WEIGHT } from './limits.ts';
+import { ENTRY_WEIGHT, MAX_OPERATIONS_PER_BUNDLE } from './limits.ts';
 import { baseOf, endOf, type Prepared, type Report } from './report.ts';
 import { foundingHead, isVote, samePoint, statementText } from './statement.ts';
 import type { Certificate, Claim, Receipt, Start, Statement } from './statement.ts';
@@ -87,11 +87,12 @@ export class Verifier {
   /** Depends on nothing but the cluster file, so that primary and followers cannot disagree. */
   bundle(bundle: Bundle): bundle is Verified<Bundle> {
     const { cluster } = this.roster;
-    const { key, operations } = bundle.contents;
+    const { key, count } = bundle.contents;
     return (
       this.roster.callerOf(key) !== undefined &&
       bundle.weight + ENTRY_WEIGHT <= cluster.windowBytes &&
-      operations.every(({ length }) => length <= cluster.maxOperationBytes) &&
+      count <= MAX_OPERATIONS_PER_BUNDLE &&
+      bundle.operations.length <= cluster.maxOperationBytes &&
       this.crypto.verify(key, bundleText(cluster.id, bundle.digest), bundle.signature)
     );
   }
