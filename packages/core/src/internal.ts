@@ -38,3 +38,6 @@ export type {
 } from './wire/statement.ts';
 export { decodeValue, encodeValue } from './wire/values.ts';
 export { Verifier } from './wire/verifier.ts';
+export { WINDOW_HEADROOM_BYTES } from './config/cluster.ts';
+export type { Reason } from './protocol/suspicion.ts';
+export { leafHash, rootOf, runningHash } from './wire/results.ts';

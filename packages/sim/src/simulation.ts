@@ -1,6 +1,7 @@
 import type { AnyMachine, Signer, XPaxosError } from '@xpaxos/core';
 import type { ClientCore, Notice } from '@xpaxos/core/internal';
 import { encodeCall, type Call, type Operation } from './checkers/history.ts';
+import { fingerprint, readable } from './checkers/observed-machine.ts';
 import { Referee } from './checkers/referee.ts';
 import { Violation } from './checkers/violation.ts';
 import { SimClient } from './world/sim-client.ts';
@@ -12,6 +13,7 @@ const PATIENCE_IN_DELTAS = 4000;
 
 /** A cluster of the shipped code in a simulated world. Every method that lets time pass throws the first Violation. */
 export class Simulation {
+  readonly machine: AnyMachine;
   readonly world: World;
   readonly referee: Referee;
   /** By replica index. */
@@ -28,10 +30,11 @@ export class Simulation {
 
   /** The replicas start when time first passes. */
   constructor(machine: AnyMachine, options: WorldOptions = {}) {
+    this.machine = machine;
     const world = (this.world = new World(options));
     const referee = (this.referee = new Referee(world));
     this.hooks = {
-      machineFor: (replica) => referee.watch(replica, this.machines.get(replica) ?? machine),
+      machineFor: (replica) => referee.watch(replica, this.machineFor(replica)),
       notice: (replica, notice) => this.noticed(replica, notice),
       stopped: (replica, error) => referee.stopped(replica, error),
     };
@@ -57,6 +60,7 @@ export class Simulation {
     const { clientKeys } = this.world;
     const { length } = this.clients;
     const client = new SimClient(this.world, `c${length}`, signer ?? clientKeys[length % clientKeys.length]!);
+    client.core.listeners.add({ fault: (evidence) => this.referee.accused(client, evidence) });
     this.clients.push(client);
     return client;
   }
@@ -77,11 +81,12 @@ export class Simulation {
     onSettled?: (call: Call) => void,
     timeoutMs = Infinity,
   ): Call {
-    const call = this.referee.history.begin(operation, via);
+    const signedBy = this.world.roster.callerOf(via.options.signer.publicKey)?.id;
+    const call = this.referee.history.begin(operation, via, signedBy);
     const settle = (value: unknown, error: XPaxosError<string> | undefined): void => {
       this.world.trace?.(
         'call',
-        `${call.id} ${error ? `fails with ${error.code}` : `returns ${String(value)}`}`,
+        `${call.id} ${error ? `fails with ${error.code}` : `returns ${readable(fingerprint(value))}`}`,
       );
       this.referee.settled(call, value, error);
       onSettled?.(call);
@@ -162,6 +167,11 @@ export class Simulation {
     }
     this.referee.checkLinearizable();
     this.run(0);
+  }
+
+  /** For each start of a host. */
+  protected machineFor(host: SimReplica): AnyMachine {
+    return this.machines.get(host) ?? this.machine;
   }
 
   private noticed(replica: SimReplica, notice: Notice): void {

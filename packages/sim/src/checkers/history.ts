@@ -12,6 +12,8 @@ export interface Call extends Operation {
   readonly id: number;
   /** Calls of one caller must apply in the order that it made them. Undefined if it promises no order. */
   readonly caller: object | undefined;
+  /** The id of the key that signed it, if the checkers were told. */
+  readonly signedBy: string | undefined;
   /** Moments count the history's events, so that two are never equal. */
   readonly invokedAt: number;
   settledAt: number | undefined;
@@ -24,7 +26,7 @@ export class History {
   readonly calls: Call[] = [];
   private moments = 0;
 
-  begin(operation: Operation, caller: object | undefined): Call {
+  begin(operation: Operation, caller: object | undefined, signedBy?: string): Call {
     const { kind, name, argument } = operation;
     const id = this.calls.length;
     const invokedAt = this.moments++;
@@ -34,6 +36,7 @@ export class History {
       argument,
       id,
       caller,
+      signedBy,
       invokedAt,
       settledAt: undefined,
       value: undefined,

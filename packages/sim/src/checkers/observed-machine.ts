@@ -1,5 +1,6 @@
+import { inspect } from 'node:util';
 import type { AnyMachine, Context } from '@xpaxos/core';
-import { encodeValue, isRejection } from '@xpaxos/core/internal';
+import { decodeValue, encodeValue, isRejection } from '@xpaxos/core/internal';
 
 /** What a machine was asked and what it answered. Values are fingerprints, which later changes cannot touch. */
 export interface Step {
@@ -8,19 +9,30 @@ export interface Step {
   readonly argument: string;
   readonly now: number;
   readonly outcome: string;
+  readonly caller?: string;
+  readonly index?: number;
 }
 
-type Handler = (state: unknown, argument: unknown, context: Context) => unknown;
+export type Handler = (state: unknown, argument: unknown, context: Context) => unknown;
 
 export const FAILED = 'failed';
 
 export function fingerprint(value: unknown): string {
   if (typeof value === 'number' && value !== 0) return String(value);
   try {
-    return `0x${Buffer.from(encodeValue([value])).toString('hex')}`;
+    const { buffer, byteOffset, length } = encodeValue([value]);
+    return `0x${Buffer.from(buffer, byteOffset, length).toString('hex')}`;
   } catch {
     return FAILED;
   }
+}
+
+/** Turns the fingerprints in an outcome back into values, for a message. */
+export function readable(outcome: string): string {
+  return outcome.replace(/\b0x([0-9a-f]+)$/, (_, hex: string) => {
+    const [value] = decodeValue(Buffer.from(hex, 'hex')) as [unknown];
+    return inspect(value, { breakLength: Infinity, depth: 6, maxStringLength: 60 });
+  });
 }
 
 export function outcomeOfThrow(error: unknown): string {
@@ -28,9 +40,20 @@ export function outcomeOfThrow(error: unknown): string {
   return isRejection(error) && details !== FAILED ? `rejected ${error.code} ${details}` : FAILED;
 }
 
+export function wrapHandlers(
+  machine: AnyMachine,
+  wrap: (name: string, handler: Handler) => Handler,
+): AnyMachine {
+  const wrapAll = (handlers: object): object =>
+    Object.fromEntries(
+      Object.entries(handlers).map(([name, handler]) => [name, wrap(name, handler as Handler)]),
+    );
+  return { ...machine, commands: wrapAll(machine.commands), queries: wrapAll(machine.queries) };
+}
+
 /** Wraps a machine to take tagged calls and report each step. This is all that the checkers see of a replica. */
 export function observe(machine: AnyMachine, onStep: (step: Step) => void): AnyMachine {
-  const wrap = (name: string, handler: Handler): Handler => {
+  return wrapHandlers(machine, (name, handler) => {
     return (state, tagged, context) => {
       const [id, argument] = Array.isArray(tagged) ? (tagged as unknown[]) : [];
       const asked = fingerprint(argument);
@@ -43,13 +66,9 @@ export function observe(machine: AnyMachine, onStep: (step: Step) => void): AnyM
         outcome = outcomeOfThrow(error);
         throw error;
       } finally {
-        onStep({ id, name, argument: asked, now: context.now, outcome });
+        const { now, index, caller } = context;
+        onStep({ id, name, argument: asked, now, outcome, caller: caller.id, index });
       }
     };
-  };
-  const wrapAll = (handlers: object): object =>
-    Object.fromEntries(
-      Object.entries(handlers).map(([name, handler]) => [name, wrap(name, handler as Handler)]),
-    );
-  return { ...machine, commands: wrapAll(machine.commands), queries: wrapAll(machine.queries) };
+  });
 }

@@ -1,10 +1,18 @@
 import { isRejection } from '@xpaxos/core/internal';
 import type { Call, History } from './history.ts';
-import { FAILED, fingerprint, outcomeOfThrow, type Step } from './observed-machine.ts';
+import { FAILED, fingerprint, outcomeOfThrow, readable, type Step } from './observed-machine.ts';
 import { Violation } from './violation.ts';
+
+export const ADVICE =
+  'A machine must use only its state, its argument and its context: no clock, no randomness, and no variable outside the state';
 
 function describe({ name, id }: Pick<Step, 'name' | 'id'>): string {
   return `call ${String(id)} (${name})`;
+}
+
+function isSameInput(a: Step, b: Step): boolean {
+  const isSameCall = a.id === b.id && a.name === b.name && a.argument === b.argument;
+  return isSameCall && a.now === b.now && a.caller === b.caller && a.index === b.index;
 }
 
 /** Holds every step of every benign replica, and every answer to a caller, against one sequence. */
@@ -31,12 +39,12 @@ export class OrderChecker {
     if (!isReplay) this.furthest.set(replica, place + 1);
     const agreed = this.steps[place];
     if (!agreed) return this.extend(replica, step);
-    if (agreed.id !== step.id || agreed.now !== step.now || agreed.argument !== step.argument) {
+    if (!isSameInput(agreed, step)) {
       const detail = `${replica} applied ${describe(step)} at ${step.now} as step ${place}, which was ${describe(agreed)} at ${agreed.now}`;
       return new Violation(isReplay ? 'no-rollback' : 'one-order', detail);
     }
     if (agreed.outcome === step.outcome) return undefined;
-    const detail = `${describe(step)}, step ${place}, gave ${step.outcome} on ${replica} but ${agreed.outcome} before. The machine must use only its state, argument and context`;
+    const detail = `${describe(step)}, step ${place}, gave ${readable(step.outcome)} on ${replica} but ${readable(agreed.outcome)} before. ${ADVICE}`;
     return new Violation('determinism', detail);
   }
 
@@ -51,8 +59,11 @@ export class OrderChecker {
     }
     const outcome = !error ? fingerprint(call.value) : isRejection(error) ? outcomeOfThrow(error) : FAILED;
     if (step?.outcome === outcome) return undefined;
-    const truth = step ? `it gave ${step.outcome}` : 'no benign replica applied it';
-    return new Violation('right-result', `a client accepted ${outcome} for ${describe(call)}, but ${truth}`);
+    const truth = step ? `it gave ${readable(step.outcome)}` : 'no benign replica applied it';
+    return new Violation(
+      'right-result',
+      `a client accepted ${readable(outcome)} for ${describe(call)}, but ${truth}`,
+    );
   }
 
   private extend(replica: string, step: Step): Violation | undefined {
@@ -64,6 +75,11 @@ export class OrderChecker {
     if (call?.name !== step.name || fingerprint(call.argument) !== step.argument) {
       return new Violation('validity', `${applied}, which no client signed`);
     }
+    if (call.signedBy !== undefined && call.signedBy !== step.caller)
+      return new Violation(
+        'validity',
+        `${applied} for ${String(step.caller)}, but ${call.signedBy} signed it`,
+      );
     if (isRepeat) return new Violation('exactly-once', `${applied} a second time`);
     if (call.error?.outcome === 'not-applied')
       return new Violation('right-result', `${applied}, which had failed as not applied`);

@@ -1,10 +1,12 @@
 import type { AnyMachine, XPaxosError } from '@xpaxos/core';
 import { kindOf, proves, Verifier, type Evidence } from '@xpaxos/core/internal';
+import type { Node } from '../world/network.ts';
+import { EPOCH } from '../world/process.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
 import type { World } from '../world/world.ts';
 import { History, type Call } from './history.ts';
 import { checkRealTime } from './linearizability.ts';
-import { observe } from './observed-machine.ts';
+import { observe, type Step } from './observed-machine.ts';
 import { OrderChecker } from './order.ts';
 import { Violation } from './violation.ts';
 
@@ -16,6 +18,8 @@ export class Referee {
   readonly violations: Violation[] = [];
   /** As "r0 fork", for each accusation that a benign replica made. */
   readonly accusations = new Set<string>();
+  /** How far agreed time may be ahead of real time. A run that bounds its clocks' skew sets this. */
+  maxLeadMs = Infinity;
   private readonly world: World;
   private readonly stepsTaken = new Map<SimReplica, number>();
 
@@ -38,7 +42,8 @@ export class Referee {
     let place = 0;
     this.stepsTaken.set(replica, 0);
     return observe(machine, (step) => {
-      if (this.isBenign(replica)) this.report(this.order.stepped(replica.name, place, step));
+      if (this.isBenign(replica))
+        this.report(this.order.stepped(replica.name, place, step) ?? this.checkLead(replica, step));
       this.stepsTaken.set(replica, ++place);
     });
   }
@@ -48,11 +53,12 @@ export class Referee {
     this.report(this.order.settled(call));
   }
 
-  accused(accuser: SimReplica, evidence: Evidence): void {
+  /** The accuser is a replica or a client. */
+  accused(accuser: Pick<Node, 'name' | 'replica'>, evidence: Evidence): void {
     const { roster, crypto } = this.world;
     const { signer } = evidence.signed;
     const charge = `${roster.nameOf(signer)} ${kindOf(evidence)}`;
-    if (this.isBenign(accuser)) this.accusations.add(charge);
+    if (accuser.replica !== undefined && !this.byzantine.has(accuser.replica)) this.accusations.add(charge);
     if (!this.byzantine.has(signer)) {
       this.report(
         new Violation(
@@ -81,5 +87,22 @@ export class Referee {
 
   checkLinearizable(): void {
     this.report(checkRealTime(this.history.calls, (call) => this.order.placeOf(call)));
+  }
+
+  /** For a step that was just taken, with good clocks and no liar at work. */
+  checkLag(maxLagMs: number): void {
+    const lag = this.realTime - (this.order.steps.at(-1)?.now ?? Infinity);
+    if (lag > maxLagMs)
+      this.report(new Violation('time', `agreed time is ${Math.round(lag)} ms behind real time`));
+  }
+
+  private get realTime(): number {
+    return EPOCH + this.world.scheduler.now;
+  }
+
+  private checkLead(replica: SimReplica, { now }: Step): Violation | undefined {
+    const lead = now - this.realTime;
+    if (lead <= this.maxLeadMs) return undefined;
+    return new Violation('time', `${replica.name} applied a call ${Math.round(lead)} ms ahead of real time`);
   }
 }

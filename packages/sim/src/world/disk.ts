@@ -14,6 +14,8 @@ export class Disk {
   latency: () => number;
   /** The next append fails, as on an I/O error. */
   failsNext = false;
+  /** True while a program is being handed what it read. */
+  isHandingOver = false;
   private readonly scheduler: Scheduler;
   private writing: Write | undefined;
   private stalled: (() => void)[] | undefined;
@@ -54,7 +56,12 @@ export class Disk {
       close: () => Promise.resolve(),
       read: (extents, done) => {
         const records = extents.map(({ offset }) => this.records[offset]!);
-        this.complete(() => process.deliver(() => done(records)));
+        const handOver = (): void => {
+          this.isHandingOver = true;
+          done(records);
+          this.isHandingOver = false;
+        };
+        this.complete(() => process.deliver(handOver));
       },
       append: (parts, done) => {
         const records = parts.map((record) => Buffer.concat(record));

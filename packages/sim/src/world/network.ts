@@ -14,6 +14,9 @@ export interface Node {
 /** Sees each frame as it is sent, and returns the frames to send in its place. */
 export type Tap = (from: Node, to: Node, frame: Uint8Array) => readonly Uint8Array[];
 
+/** Sees each frame that really leaves: after the taps, and those that were injected. */
+export type Watcher = (from: Node, to: Node, frame: Uint8Array) => void;
+
 /** A stalled link looks full, as a socket would, so that the sender's own queues fill. */
 const STALLED_BUFFER_BYTES = 2 ** 30;
 
@@ -22,6 +25,7 @@ class End implements Link {
   readonly peer: string;
   readonly replica: number | undefined;
   readonly owner: Node;
+  readonly route: Route;
   readonly program: NonNullable<Node['running']>;
   other!: End;
   isOpen = true;
@@ -30,7 +34,8 @@ class End implements Link {
   readonly held: Uint8Array[] = [];
   private readonly network: Network;
 
-  constructor(network: Network, owner: Node, remote: Node) {
+  constructor(network: Network, owner: Node, remote: Node, route: Route) {
+    this.route = route;
     this.network = network;
     this.owner = owner;
     this.program = owner.running!;
@@ -55,21 +60,24 @@ class End implements Link {
   }
 }
 
-function route(from: Node, to: Node): string {
-  return `${from.name}>${to.name}`;
+/** One direction between two nodes. */
+interface Route {
+  /** The sender's end of their connection. */
+  end: End | undefined;
+  isCut: boolean;
 }
 
 /** Connections that keep order, with delays, stalls, resets and lost frames. They redial as the real transport does. */
 export class Network {
   readonly nodes: Node[] = [];
   readonly taps = new Set<Tap>();
+  readonly watchers = new Set<Watcher>();
   /** The delay of the next frame. */
   latency: (from: Node, to: Node) => number;
   /** Whether two nodes are meant to talk. With twins, each peer gets at most one of them. */
   isWired: (a: Node, b: Node) => boolean = () => true;
   private readonly scheduler: Scheduler;
-  private readonly ends = new Map<string, End>();
-  private readonly cuts = new Set<string>();
+  private readonly routes = new Map<Node, Map<Node, Route>>();
   private isDialDue = false;
 
   constructor(scheduler: Scheduler, latency: (from: Node, to: Node) => number) {
@@ -78,17 +86,19 @@ export class Network {
   }
 
   isConnected(a: Node, b: Node): boolean {
-    return this.ends.has(route(a, b));
+    return this.route(a, b).end !== undefined;
   }
 
   /** Frames from `from` to `to` stall, and no new connection forms. Neither end is told. */
   cut(from: Node, to: Node): void {
-    this.cuts.add(route(from, to));
+    this.route(from, to).isCut = true;
   }
 
   mend(from: Node, to: Node): void {
-    if (!this.cuts.delete(route(from, to))) return;
-    const end = this.ends.get(route(from, to));
+    const route = this.route(from, to);
+    if (!route.isCut) return;
+    route.isCut = false;
+    const { end } = route;
     if (end && end.held.length > 0) {
       for (const frame of end.held.splice(0)) this.arrive(end, frame);
       end.tell((events) => events.drained(end));
@@ -102,12 +112,11 @@ export class Network {
 
   /** Ends the connection, loses what was in it, and tells both ends. */
   reset(a: Node, b: Node): void {
-    const end = this.ends.get(route(a, b));
+    const { end } = this.route(a, b);
     if (!end) return;
-    this.ends.delete(route(a, b));
-    this.ends.delete(route(b, a));
     for (const each of [end, end.other]) {
       each.isOpen = false;
+      each.route.end = undefined;
       this.scheduler.after(0, () => each.tell((events) => events.closed(each)));
     }
     this.dialSoon();
@@ -116,24 +125,28 @@ export class Network {
   /** The program on `node` has ended. Its peers hear of that after what it had sent, or after a power cut not at all. */
   ended(node: Node, isSilent: boolean): void {
     for (const peer of isSilent ? [] : this.nodes) {
-      const end = this.ends.get(route(node, peer));
+      const { end } = this.route(node, peer);
       if (!end) continue;
       this.afterFramesOf(end, () => {
-        if (end.isOpen && !this.cuts.has(route(node, peer))) this.reset(node, peer);
+        if (end.isOpen && !end.route.isCut) this.reset(node, peer);
       });
     }
   }
 
   /** Sends a frame that no tap sees, if the two are connected. */
   inject(from: Node, to: Node, frame: Uint8Array): void {
-    const end = this.ends.get(route(from, to));
-    if (end) this.afterFramesOf(end, () => this.arrive(end, frame));
+    const { end } = this.route(from, to);
+    if (end) this.carry(end, frame);
   }
 
   transmit(end: End, frame: Uint8Array): void {
+    const [from, to] = [end.owner, end.other.owner];
     let frames: readonly Uint8Array[] = [frame];
-    for (const tap of this.taps) frames = frames.flatMap((each) => tap(end.owner, end.other.owner, each));
-    for (const each of frames) this.afterFramesOf(end, () => this.arrive(end, each));
+    for (const tap of this.taps) {
+      frames =
+        frames.length === 1 ? tap(from, to, frames[0]!) : frames.flatMap((each) => tap(from, to, each));
+    }
+    for (const each of frames) this.carry(end, each);
   }
 
   /** Call this after any change to what runs or to `isWired`. */
@@ -144,6 +157,19 @@ export class Network {
       this.isDialDue = false;
       this.dial();
     });
+  }
+
+  private route(from: Node, to: Node): Route {
+    let outgoing = this.routes.get(from);
+    if (!outgoing) this.routes.set(from, (outgoing = new Map<Node, Route>()));
+    let route = outgoing.get(to);
+    if (!route) outgoing.set(to, (route = { end: undefined, isCut: false }));
+    return route;
+  }
+
+  private carry(end: End, frame: Uint8Array): void {
+    for (const watcher of this.watchers) watcher(end.owner, end.other.owner, frame);
+    this.afterFramesOf(end, () => this.arrive(end, frame));
   }
 
   private afterFramesOf(end: End, action: () => void): void {
@@ -157,14 +183,15 @@ export class Network {
   private arrive(end: End, frame: Uint8Array): void {
     if (!end.isOpen) return;
     const { other } = end;
-    if (this.cuts.size > 0 && this.cuts.has(route(end.owner, other.owner))) end.held.push(frame);
+    if (end.route.isCut) end.held.push(frame);
     else other.tell((events) => events.received(other, frame));
   }
 
   private dial(): void {
-    const pairs = this.nodes.flatMap((a, index) =>
-      this.nodes.slice(index + 1).flatMap((b) => (a.replica === b.replica ? [] : [[a, b] as const])),
-    );
+    const pairs: (readonly [Node, Node])[] = [];
+    for (const [index, a] of this.nodes.entries()) {
+      for (const b of this.nodes.slice(index + 1)) if (a.replica !== b.replica) pairs.push([a, b]);
+    }
     const stale = pairs.filter(([a, b]) => this.isStale(a, b));
     for (const [a, b] of stale) this.reset(a, b);
     // Their `closed` events come first, and a reset dials again.
@@ -174,28 +201,28 @@ export class Network {
   }
 
   private isStale(a: Node, b: Node): boolean {
-    const end = this.ends.get(route(a, b));
+    const { end } = this.route(a, b);
     if (!end) return false;
     const hasRestarted = end.program !== a.running || end.other.program !== b.running;
     return !this.isWired(a, b) || (hasRestarted && this.canConnect(a, b));
   }
 
   private canConnect(a: Node, b: Node): boolean {
-    const isCut = this.cuts.has(route(a, b)) || this.cuts.has(route(b, a));
+    const isCut = this.route(a, b).isCut || this.route(b, a).isCut;
     return a.running !== undefined && b.running !== undefined && !isCut && this.isWired(a, b);
   }
 
   private connect(a: Node, b: Node): void {
-    const ends = [new End(this, a, b), new End(this, b, a)] as const;
+    const ends = [new End(this, a, b, this.route(a, b)), new End(this, b, a, this.route(b, a))] as const;
     [ends[0].other, ends[1].other] = [ends[1], ends[0]];
-    this.ends.set(route(a, b), ends[0]).set(route(b, a), ends[1]);
+    for (const end of ends) end.route.end = end;
     for (const end of ends) end.tell((events) => events.opened(end));
   }
 
   private reportUnreachable(node: Node): void {
     const { running } = node;
     if (!running) return;
-    const isLinked = (peer: Node): boolean => this.ends.get(route(node, peer))?.program === running;
+    const isLinked = (peer: Node): boolean => this.route(node, peer).end?.program === running;
     const linked = new Set([node, ...this.nodes.filter(isLinked)].map(({ replica }) => replica));
     for (const { replica } of this.nodes) {
       if (replica === undefined || linked.has(replica)) continue;

@@ -1,7 +1,8 @@
 import type { Clock } from '@xpaxos/core';
 import type { Scheduler } from './scheduler.ts';
 
-const EPOCH = Date.UTC(2030, 0, 1);
+/** The real time at which every run begins. */
+export const EPOCH = Date.UTC(2030, 0, 1);
 
 /** One run of a program, from its start to its end. Its callbacks wait while it is paused, and die with it. */
 export class Process implements Clock {

@@ -1,0 +1,60 @@
+import { Process } from '../world/process.ts';
+import type { SimReplica } from '../world/sim-replica.ts';
+import { Violation } from './violation.ts';
+
+export interface Footprint {
+  /** Objects, and the values that they and their collections hold. */
+  readonly items: number;
+  /** In byte arrays. Views of the same bytes each count. */
+  readonly bytes: number;
+}
+
+/** Clocks and links belong to the simulator, and lead to everything else in it. */
+function isOutside(value: object): boolean {
+  return value instanceof Process || 'bufferedBytes' in value;
+}
+
+/** What can be reached from `root` through properties and collections. Closures are not looked into. */
+export function footprintOf(root: object): Footprint {
+  const seen = new Set<object>([root]);
+  let [items, bytes] = [0, 0];
+  for (const value of seen) {
+    if (value instanceof Uint8Array) {
+      bytes += value.length;
+      continue;
+    }
+    const children: unknown[] =
+      value instanceof Map || value instanceof Set
+        ? [...value.keys(), ...value.values()]
+        : Object.values(value);
+    items += 1 + children.length;
+    for (const child of children)
+      if (typeof child === 'object' && child && !isOutside(child)) seen.add(child);
+  }
+  return { items, bytes };
+}
+
+/** With its links working and nothing to do, a replica has no reason to keep a frame waiting. */
+export function checkOutboxes({ name, runtime }: SimReplica): Violation | undefined {
+  const queued = runtime?.switchboard.queuedBytes ?? 0;
+  return queued > 0
+    ? new Violation('bounded-queues', `${name} is at rest with ${queued} bytes unsent`)
+    : undefined;
+}
+
+// About twice the most that the shipped code was seen to hold.
+const ITEMS = 20_000;
+const ITEMS_PER_ENTRY = 60;
+const WINDOWS = 24;
+
+/** At rest a replica holds a few windows of bytes however long its log is, and a little for each entry. */
+export function checkMemory(
+  { name, runtime, state }: SimReplica,
+  windowBytes: number,
+): Violation | undefined {
+  if (!runtime || !state) return undefined;
+  const { items, bytes } = footprintOf(runtime);
+  if (items <= ITEMS + ITEMS_PER_ENTRY * state.log.length && bytes <= WINDOWS * windowBytes) return undefined;
+  const detail = `${name} is at rest with ${items} items and ${bytes} bytes in memory, for ${state.log.length} entries`;
+  return new Violation('bounded-queues', detail);
+}

@@ -1,0 +1,97 @@
+import { XPaxosError, type AnyMachine } from '@xpaxos/core';
+import { DeterminismChecker } from './checkers/determinism.ts';
+import type { Operation } from './checkers/history.ts';
+import { Stress, type Mode, type StressSummary } from './runs/stress.ts';
+import { traceMessages } from './runs/trace.ts';
+import { Simulation } from './simulation.ts';
+import type { Random } from './world/random.ts';
+import type { SimReplica } from './world/sim-replica.ts';
+
+type Name<Handlers> = [keyof Handlers] extends [never] ? string : keyof Handlers & string;
+type Handler<Handlers, Key> = Key extends keyof Handlers
+  ? Handlers[Key]
+  : (state: never, argument?: unknown) => unknown;
+type Arguments<Of> = Of extends (state: never, ...rest: infer Rest) => unknown
+  ? undefined extends Rest[0]
+    ? [argument?: Rest[0]]
+    : [argument: Rest[0]]
+  : never;
+type Result<Of> = Of extends (...all: never) => infer Returned ? Returned : never;
+type Choice<Field extends string, Handlers> = {
+  [Key in Name<Handlers>]: Record<Field, Key> &
+    ([] extends Arguments<Handler<Handlers, Key>>
+      ? { argument?: Arguments<Handler<Handlers, Key>>[0] }
+      : { argument: Arguments<Handler<Handlers, Key>>[0] });
+}[Name<Handlers>];
+
+export type StressOperation<Machine extends AnyMachine> =
+  Choice<'command', Machine['commands']> | Choice<'query', Machine['queries']>;
+
+export interface StressOptions<Machine extends AnyMachine> {
+  /** Makes up the next call. Draw only from `random`, so that the seed repeats the run. */
+  readonly operation: (random: Random) => StressOperation<Machine>;
+  /** By default the seed decides. */
+  readonly mode?: Mode;
+}
+
+function refuse(problem: string): never {
+  throw new XPaxosError('BAD_CONFIG', problem);
+}
+
+/** A simulation of a user's machine: typed, watched for non-determinism, and open to random runs. */
+export class MachineSimulation<Machine extends AnyMachine = AnyMachine> extends Simulation {
+  private readonly determinism = new DeterminismChecker((violation) => this.referee.report(violation));
+  private isStressed = false;
+
+  override commit<Key extends Name<Machine['commands']>>(
+    name: Key,
+    ...argument: Arguments<Handler<Machine['commands'], Key>>
+  ): Result<Handler<Machine['commands'], Key>>;
+  override commit(name: string, argument?: unknown): unknown {
+    return super.commit(name, argument);
+  }
+
+  override query<Key extends Name<Machine['queries']>>(
+    name: Key,
+    ...argument: Arguments<Handler<Machine['queries'], Key>>
+  ): Result<Handler<Machine['queries'], Key>>;
+  override query(name: string, argument?: unknown): unknown {
+    return super.query(name, argument);
+  }
+
+  /** Makes some two hundred calls under random faults, lets the cluster recover, and throws the first Violation. */
+  stress({ operation, mode }: StressOptions<Machine>): StressSummary {
+    const { roster, random } = this.world;
+    if (this.isStressed) refuse('A simulation can be stressed once. Call simulate again, with another seed.');
+    if (roster.t < 1) refuse('One replica tolerates no fault. Simulate 3 or more to stress them.');
+    this.isStressed = true;
+    traceMessages(this.world);
+    const stress = new Stress(this, (operands) => this.resolve(operation(operands)));
+    return stress.run(mode ?? random.pick(['crash', 'byzantine']));
+  }
+
+  protected override machineFor(host: SimReplica): AnyMachine {
+    return this.determinism.watch(host.name, super.machineFor(host), () => this.referee.isBenign(host));
+  }
+
+  private resolve({
+    command,
+    query,
+    argument,
+  }: {
+    command?: string;
+    query?: string;
+    argument?: unknown;
+  }): Operation {
+    const [kind, name, handlers] =
+      command === undefined
+        ? (['query', query, this.machine.queries] as const)
+        : (['command', command, this.machine.commands] as const);
+    if (name === undefined) refuse('"operation" must return { command, argument } or { query, argument }.');
+    if (!Object.hasOwn(handlers, name))
+      refuse(
+        `The machine has no ${kind} ${JSON.stringify(name)}. Return one of: ${Object.keys(handlers).join(', ')}.`,
+      );
+    return { kind, name, argument };
+  }
+}

@@ -1,0 +1,135 @@
+import { unpack, type Evidence, type Notice, type Reason } from '@xpaxos/core/internal';
+import { FAULTS, type FaultName } from '../faults/catalogue.ts';
+import { LIES, type LieName } from '../liars/lies.ts';
+import { TRICKS } from '../liars/rogue-client.ts';
+import type { Simulation } from '../simulation.ts';
+import { hasType } from '../world/frames.ts';
+import type { Node } from '../world/network.ts';
+import type { SimReplica } from '../world/sim-replica.ts';
+
+// As records, so that a new reason or kind of evidence does not compile until it is listed.
+const REASONS: Record<Exclude<Reason, 'selection-drops-final'>, 0> = {
+  restarted: 0,
+  closing: 0,
+  unfit: 0,
+  excluded: 0,
+  disconnected: 0,
+  silent: 0,
+  'bad-prepare': 0,
+  'bad-bundle': 0,
+  'bad-stamp': 0,
+  'window-overflow': 0,
+  'heads-differ': 0,
+  'results-differ': 0,
+  'no-receipt': 0,
+  censorship: 0,
+  'no-start': 0,
+  'clock-ahead': 0,
+  'confirms-differ': 0,
+};
+const EVIDENCE: Record<Evidence['type'], 0> = {
+  equivocation: 0,
+  omission: 0,
+  contradiction: 0,
+  'wrong-result': 0,
+};
+
+const OTHERS = [
+  'tail from: nobody',
+  'tail from: follower',
+  'tail from: primary',
+  'tail cut: invalid-entry',
+  'tail cut: future-stamp',
+  'pardon',
+  'recovering',
+  'recovered',
+  'diverged',
+  'want-reports',
+  'fetch',
+  'served from disk',
+  'forwarded bundle',
+  'deferred bundle',
+  'call timed out',
+  'session closed',
+  'embedded call answered',
+  'fault before founding',
+  'fault aimed at a view change',
+  'fault: every replica at once',
+  'fault: two sides',
+  'delays just within Δ',
+  'lying to the end',
+] as const;
+
+export type RarePath =
+  | (typeof OTHERS)[number]
+  | `suspected: ${Reason}`
+  | `evidence: ${Evidence['type']}`
+  | `fault: ${FaultName}`
+  | `lie: ${LieName}`
+  | `rogue client: ${(typeof TRICKS)[number]}`;
+
+function listed(prefix: string, names: readonly string[]): RarePath[] {
+  return names.map((name) => `${prefix}: ${name}` as RarePath);
+}
+
+/** All that a long run must reach. */
+export const RARE_PATHS: readonly RarePath[] = [
+  ...listed('suspected', Object.keys(REASONS)),
+  ...listed('evidence', Object.keys(EVIDENCE)),
+  ...OTHERS,
+  ...listed('fault', Object.keys(FAULTS)),
+  ...listed('lie', Object.keys(LIES)),
+  ...listed('rogue client', TRICKS),
+];
+
+/** Notes what one run reaches. What a liar suspects, selects or sends is left out. */
+export class RarePaths {
+  readonly reached = new Set<RarePath>();
+  /** Those that a benign replica started. */
+  readonly views = new Set<number>();
+  private readonly sim: Simulation;
+  private readonly recovering = new Set<SimReplica>();
+
+  constructor(sim: Simulation) {
+    this.sim = sim;
+    sim.noticeListeners.add((host, notice) => this.noticed(host, notice));
+    sim.world.network.watchers.add((from, _, frame) => this.sent(from, frame));
+  }
+
+  reach(path: RarePath): void {
+    this.reached.add(path);
+  }
+
+  /** For what shows only in the replicas' state. */
+  finish(): void {
+    for (const { state } of this.recovering) if (state?.recovered) this.reach('recovered');
+    if (this.sim.benign.some(({ state }) => state?.docket.pardons.length)) this.reach('pardon');
+  }
+
+  private noticed(host: SimReplica, notice: Notice): void {
+    // Only a Byzantine replica loses its disk or gets a wrong result.
+    if (notice.type === 'recovering') this.recovering.add(host);
+    if (notice.type === 'recovering' || notice.type === 'diverged') this.reach(notice.type);
+    if (!this.sim.referee.isBenign(host)) return;
+    if (notice.type === 'started') this.views.add(notice.view);
+    else if (notice.type === 'suspected') this.reach(`suspected: ${notice.complaint.reason}`);
+    else if (notice.type === 'fault') this.reach(`evidence: ${notice.evidence.type}`);
+    else if (notice.type === 'selected') {
+      this.reach(`tail from: ${notice.selection.source}`);
+      for (const cut of notice.selection.cuts) this.reach(`tail cut: ${cut}`);
+    }
+  }
+
+  private sent({ replica }: Node, frame: Uint8Array): void {
+    if (replica === undefined || this.sim.referee.byzantine.has(replica)) return;
+    if (hasType(frame, 'want-reports')) this.reach('want-reports');
+    else if (hasType(frame, 'fetch')) this.reach('fetch');
+    else if (hasType(frame, 'forward')) this.reach('forwarded bundle');
+    else if (hasType(frame, 'entries') && this.sim.replicas[replica]!.disk.isHandingOver)
+      this.reach('served from disk');
+    else if (hasType(frame, 'reply') && !this.reached.has('deferred bundle')) {
+      const [, [, , answer]] = unpack(frame) as [number, [string, string, Uint8Array]];
+      if ((unpack(answer) as unknown[])[0] === 'deferred') this.reach('deferred bundle');
+    }
+  }
+}
