@@ -80,7 +80,7 @@ export interface Transport {
   close(): Promise<void>;
 }
 
-/** Where a record lies. Only the storage that gave it out knows what `offset` means. */
+/** Where a record lies. Offsets rise from record to record; only the storage knows more of them. */
 export interface Extent {
   readonly offset: number;
   readonly length: number;
@@ -88,21 +88,39 @@ export interface Extent {
 
 export type Callback<T> = (result: T | XPaxosError) => void;
 
+/** A Callback for a call that has no result. */
+export type Done = (error: XPaxosError | undefined) => void;
+
 /**
- * An append-only sequence of records. The hot calls take callbacks, so that the simulator can run
- * without an event loop. No callback is made before its call has returned.
+ * An append-only sequence of records, and the chunks of checkpoints. The hot calls take callbacks, so that
+ * the simulator can run without an event loop. No callback is made before its call has returned.
  */
 export interface Storage {
   /** Where the data is, for messages. */
   readonly name: string;
-  /** Takes sole ownership and replays every record in order. `replay` may keep `record`, and may throw. */
-  open(replay: (record: Uint8Array, extent: Extent) => void): Promise<void>;
+  /**
+   * Takes sole ownership and replays every record in order. `replay` may keep `record`, and may throw.
+   * Fails with DATA_CORRUPT if records are damaged or missing, and may then be called again after `setAside`.
+   */
+  open(replay: (record: Uint8Array, extent: Extent) => void): Promise<{ readonly hasSetAside: boolean }>;
+  /** Moves every record out of the way and deletes nothing. The chunks stay. */
+  setAside(): Promise<void>;
+  /** Deletes what was set aside. */
+  discardSetAside(done: Done): void;
   /**
    * Makes all of `records` durable, or after a crash perhaps none. Each record is given in parts, to be
    * stored end to end. The caller waits for `done` before the next append, and never appends after a failure.
    */
   append(records: readonly (readonly Uint8Array[])[], done: Callback<Extent[]>): void;
   read(extents: readonly Extent[], done: Callback<Uint8Array[]>): void;
+  /** Lets go of the oldest appends that lie wholly before `offset`; it may keep some. Reads under way finish. */
+  dropBefore(offset: number, done: Done): void;
+  /** Durable when done. It replaces a chunk of the same hash. */
+  putChunk(hash: Hash, chunk: Uint8Array, done: Done): void;
+  /** Gives undefined for one that is missing or unreadable. The caller checks the hash. */
+  getChunk(hash: Hash, done: Callback<Uint8Array | undefined>): void;
+  /** Deletes every other chunk, except those whose `putChunk` finishes after this call was made. */
+  keepChunks(hashes: ReadonlySet<Hash>, done: Done): void;
   /** Waits for calls under way. Safe after a failed `open`. */
   close(): Promise<void>;
 }
