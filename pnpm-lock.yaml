@@ -81,9 +81,6 @@ importers:
       nats:
         specifier: ^2.29.3
         version: 2.29.3
-      xpaxos:
-        specifier: workspace:*
-        version: link:..
 
   packages/core:
     dependencies:

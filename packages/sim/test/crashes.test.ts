@@ -41,7 +41,7 @@ describe.each([3, 5, 7])('with %i replicas', (replicas) => {
       else cluster.run(5000);
       for (const replica of crashed) cluster.restart(replica);
       cluster.settle();
-      expect(calls.map(({ value }) => value)).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+      expect(calls.map((call) => cluster.finish(call))).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
       expect(cluster.query('value')).toBe(crashed.length <= t ? 12 : 11);
     }
   });

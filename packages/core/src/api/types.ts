@@ -1,6 +1,7 @@
 import type { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Hash } from '../ports.ts';
+import type { FaultKind } from '../protocol/docket.ts';
 
 export interface CallOptions {
   /** How long to wait for the result. The default is 10 seconds. */
@@ -24,7 +25,7 @@ export type Calls<Handlers> = [keyof Handlers] extends [never]
 
 export type Role = 'primary' | 'follower' | 'passive' | 'recovering' | 'unreachable';
 
-export type FaultKind = 'fork' | 'state-loss' | 'divergence';
+export type { FaultKind };
 
 export interface Fault {
   readonly replica: string;

@@ -198,6 +198,9 @@ export class ClientCore {
     if (!verifier.receipt(receipt)) return;
 
     const certified = decode(answer, reply.answer, crypto);
+    // Answers to later bundles, and deferrals, must not put off asking the followers about the oldest.
+    if (certified.type !== 'deferred' && this.session.unanswered[0]?.digest === reply.bundle)
+      this.restartRetries();
     const running = certified.type === 'opened' ? certified.machine : undefined;
     if (
       running &&
@@ -208,11 +211,10 @@ export class ClientCore {
       this.failAll(new XPaxosError('MACHINE_MISMATCH', problem));
     } else if (certified.type === 'no-session' || certified.type === 'stale') {
       const problem =
-        'Newer sessions of the same key pushed this one out. Check whether the call took effect, then go on: the next call opens a new session.';
+        'Newer sessions of the same key pushed out this one or its results. Check whether the call took effect, then go on: the next call opens a new session.';
       this.failAll(new XPaxosError('SESSION_EXPIRED', problem));
     } else this.session.settle(reply.bundle, certified, receipt.position);
 
-    this.restartRetries();
     if (this.router.proven(receipt.view)) this.viewMoved();
     this.requestFlush();
   }

@@ -66,7 +66,7 @@ export class Session {
     const [oldest] = this.flights;
     if (oldest?.isDeferred) {
       oldest.isDeferred = false;
-      return (oldest.bundle = this.seal('calls', oldest.first, oldest.calls));
+      return (oldest.bundle = this.seal(oldest.bundle.contents.kind, oldest.first, oldest.calls));
     }
     if (queue.length === 0) return undefined;
     if (this.id === '') return oldest ? undefined : this.launch('open', []);
@@ -84,7 +84,7 @@ export class Session {
     const answered = flight.calls;
     flight.calls = answered.slice(results.length);
     flight.first += results.length;
-    if (flight.calls.length > 0) flight.isDeferred = true;
+    if (flight.calls.length > 0 || answer.type === 'deferred') flight.isDeferred = true;
     else this.flights.splice(index, 1);
     results.forEach((result, offset) => answerCall(answered[offset]!, result, position));
   }

@@ -1,6 +1,6 @@
 import { concatBytes } from '@noble/hashes/utils.js';
 import type { Roster } from '../config/roster.ts';
-import type { Crypto, Hash } from '../ports.ts';
+import type { Crypto, Hash, PublicKey } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import { encode } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
@@ -53,8 +53,16 @@ export class Executor {
   *execute(entry: Entry): Work<Execution> {
     const answers: Uint8Array[] = [];
     const leaves: Hash[] = [];
+    const answerBytes = new Map<PublicKey, number>();
     for (const [index, bundle] of entry.bundles.entries()) {
-      const encoded = yield* this.answer(bundle, entry, index);
+      const { key } = bundle.contents;
+      const spent = answerBytes.get(key) ?? 0;
+      // A small entry could otherwise ask for gigabytes of results at once.
+      const encoded =
+        spent < this.roster.cluster.windowBytes
+          ? yield* this.answer(bundle, entry, index)
+          : encode(answer, { type: 'deferred' });
+      answerBytes.set(key, spent + encoded.length);
       answers.push(encoded);
       leaves.push(leafHash(this.crypto, bundle.digest, encoded));
       yield;

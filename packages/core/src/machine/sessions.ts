@@ -11,9 +11,11 @@ interface HeldAnswer {
   readonly encoded: Uint8Array;
 }
 
+/** The sessions of one key, by nonce, least recently used first. */
 interface Account {
-  /** By nonce, least recently used first. */
-  readonly sessions: Map<string, Session>;
+  /** Opened and not yet used. Replayed openings land here, where they cannot push out a session in use. */
+  readonly unused: Map<string, Session>;
+  readonly used: Map<string, Session>;
   heldBytes: number;
 }
 
@@ -39,26 +41,27 @@ export class SessionTable {
 
   /** A repeated opening finds the session that the first one made. */
   open(key: PublicKey, nonce: string, place: string): Session {
-    const account = this.accounts.get(key) ?? { sessions: new Map<string, Session>(), heldBytes: 0 };
+    const account: Account = this.accounts.get(key) ?? { unused: new Map(), used: new Map(), heldBytes: 0 };
     this.accounts.set(key, account);
-    const session = account.sessions.get(nonce) ?? { id: place, account, next: 0, held: [], heldBytes: 0 };
-    account.sessions.set(nonce, session);
-    this.evict(account);
+    const known = account.used.get(nonce) ?? account.unused.get(nonce);
+    if (known) return known;
+    const session = { id: place, account, next: 0, held: [], heldBytes: 0 };
+    this.admit(account.unused, nonce, session);
     return session;
   }
 
   use(key: PublicKey, nonce: string, id: string): Session | undefined {
-    const sessions = this.accounts.get(key)?.sessions;
-    const session = sessions?.get(nonce);
-    if (!sessions || session?.id !== id) return undefined;
-    sessions.delete(nonce);
-    sessions.set(nonce, session);
+    const account = this.accounts.get(key);
+    const session = account?.used.get(nonce) ?? account?.unused.get(nonce);
+    if (!account || session?.id !== id) return undefined;
+    if (!account.used.delete(nonce)) account.unused.delete(nonce);
+    this.admit(account.used, nonce, session);
     return session;
   }
 
-  close(nonce: string, { account, heldBytes }: Session): void {
-    account.sessions.delete(nonce);
-    account.heldBytes -= heldBytes;
+  close(nonce: string, session: Session): void {
+    this.acknowledge(session, Infinity);
+    if (!session.account.used.delete(nonce)) session.account.unused.delete(nonce);
   }
 
   acknowledge(session: Session, below: number): void {
@@ -77,7 +80,12 @@ export class SessionTable {
     // A copy, since a small answer may share its buffer with much else.
     session.held.push({ first, end: session.next, encoded: new Uint8Array(encoded) });
     this.charge(session, encoded.length);
-    this.evict(session.account);
+    // An idle client never acknowledges its last answer. It loses that copy, and keeps its session.
+    const { account } = session;
+    for (const other of account.used.values()) {
+      if (other === session || account.heldBytes <= HELD_WINDOWS_PER_KEY * this.windowBytes) break;
+      this.acknowledge(other, Infinity);
+    }
   }
 
   private charge(session: Session, bytes: number): void {
@@ -86,14 +94,8 @@ export class SessionTable {
   }
 
   /** Quotas are per key, so that no client can push out the sessions of another. */
-  private evict(account: Account): void {
-    const maxHeldBytes = HELD_WINDOWS_PER_KEY * this.windowBytes;
-    while (
-      account.sessions.size > MAX_SESSIONS_PER_KEY ||
-      (account.heldBytes > maxHeldBytes && account.sessions.size > 1)
-    ) {
-      const [nonce, session] = account.sessions.entries().next().value!;
-      this.close(nonce, session);
-    }
+  private admit(sessions: Map<string, Session>, nonce: string, session: Session): void {
+    sessions.set(nonce, session);
+    if (sessions.size > MAX_SESSIONS_PER_KEY) this.close(...sessions.entries().next().value!);
   }
 }

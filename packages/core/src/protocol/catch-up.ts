@@ -60,9 +60,8 @@ export class CatchUp {
       return;
     }
     const { pursuit } = this;
-    if (!pursuit) return;
+    if (pursuit?.request?.source !== from) return;
     const isUseful = this.store(pursuit.reached, entries);
-    if (pursuit.request?.source !== from) return;
     // A source that trickles is as bad as one that stalls. A useless answer waits for the deadline.
     if (isUseful && totalWeight(entries) < this.context.roster.cluster.windowBytes / 8) this.changeSource();
     if (isUseful) pursuit.request = undefined;
@@ -127,6 +126,7 @@ export class CatchUp {
     let expected = trusted;
     let weight = 0;
     for (const entry of entries) {
+      if (entry.position > expected.position) continue;
       if (!samePoint(entry, expected)) break;
       expected = parentOf(entry);
       if (state.log.find(entry)) continue;

@@ -87,8 +87,8 @@ export class CommonCase {
     this.count(result);
   }
 
-  receipted({ position }: Receipt): void {
-    this.pipeline.retireThrough(position, this.context.time.running);
+  receipted({ view, position }: Receipt): void {
+    if (view === this.view) this.pipeline.retireThrough(position, this.context.time.running);
   }
 
   tick(): void {
@@ -206,7 +206,11 @@ export class CommonCase {
     if (results.some(({ digest }) => digest !== result.digest)) {
       this.detector.dispute([result, ...results]);
       this.context.suspicion.complain('results-differ');
-    } else if (results.length === this.group.members.length) this.onReceipt(toCertificate(results));
+    } else if (results.length === this.group.members.length) {
+      // RESULTs come in order. A later receipt must not excuse a withheld one, whose clients would starve.
+      if (slot === this.pipeline.oldest?.slot) this.onReceipt(toCertificate(results));
+      else this.context.suspicion.complain('no-receipt');
+    }
   }
 
   /** For t = 1: a long-running entry should not keep the primary from starting on it too. */

@@ -1,6 +1,7 @@
-import type { FaultKind } from '../api/types.ts';
 import type { Evidence, Pardon } from '../wire/evidence.ts';
 import type { ReplicaIndex } from './groups.ts';
+
+export type FaultKind = 'fork' | 'state-loss' | 'divergence';
 
 const KINDS: Record<Evidence['type'], FaultKind> = {
   equivocation: 'fork',

@@ -57,7 +57,7 @@ export class DurableState {
         this.certify(record.certificate);
         break;
       case 'receipt':
-        this.receipt = record.receipt;
+        if (record.receipt.position > this.receipted) this.receipt = record.receipt;
         this.certify(record.receipt);
         break;
       case 'recovered':

@@ -16,6 +16,8 @@ export interface Applied extends Point {
   readonly ms: number;
 }
 
+const KEPT_HEADERS = 4;
+
 function statementsIn({ start, certificate, tail }: Report): Statement[] {
   return [
     ...(start?.statements ?? []),
@@ -34,6 +36,8 @@ export class FaultDetector {
   /** The latest entries applied, as a ring indexed by position. */
   private readonly history: Applied[] = [];
   private lastApplied = 0;
+  /** Of each replica's latest reports: a liar could otherwise end the view before the certificate turns up. */
+  private readonly headers = new Map<ReplicaIndex, Statement[]>();
   /** RESULTs that disagreed. The next receipt tells which were wrong. */
   private readonly disputed = new Map<ReplicaIndex, Statement>();
   /** The receipt to compare with once its entry is applied. */
@@ -56,6 +60,18 @@ export class FaultDetector {
       if (other.certificate) this.holdAgainst(report, other.certificate);
       if (report.certificate) this.holdAgainst(other, report.certificate);
     }
+    const { receipt } = this.context.state;
+    if (receipt) this.holdAgainst(report, receipt);
+    const { header, certificate } = report;
+    for (const signed of [...this.headers.values()].flat()) {
+      if (certificate && answersFor(signed, certificate) && omits(signed, certificate)) {
+        this.file({ type: 'omission', signed, certificate });
+      }
+    }
+    this.headers.set(
+      header.signer,
+      [header, ...(this.headers.get(header.signer) ?? [])].slice(0, KEPT_HEADERS),
+    );
   }
 
   dispute(results: readonly Statement[]): void {

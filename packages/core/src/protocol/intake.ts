@@ -1,7 +1,7 @@
 import type { Hash, PublicKey } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import type { Entry } from '../wire/entry.ts';
-import { MAX_BUNDLES_PER_ENTRY } from '../wire/limits.ts';
+import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_IN_FLIGHT } from '../wire/limits.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { Context } from './context.ts';
 import { FairQueue } from './fair-queue.ts';
@@ -37,7 +37,16 @@ export class Intake {
     if (!this.watched.has(bundle.digest)) this.requested.add(bundle.contents.key, bundle);
   }
 
-  fromFollower(follower: ReplicaIndex, bundle: Verified<Bundle>): void {
+  fromFollower(follower: ReplicaIndex, bundle: Verified<Bundle>, tip: number): void {
+    const { log } = this.context.state;
+    // If it crossed its own entry on the wire, the follower has stopped watching and will send others.
+    for (
+      let position = log.length;
+      position > Math.max(tip, log.length - MAX_ENTRIES_IN_FLIGHT);
+      position--
+    ) {
+      if (log.at(position)?.cached?.bundles.some(({ digest }) => digest === bundle.digest)) return;
+    }
     this.forwarded.add(follower, bundle);
   }
 
@@ -52,7 +61,8 @@ export class Intake {
       if (!bundle || weight + bundle.weight > room) break;
       queue.shift();
       this.forwardedGoesFirst = queue !== this.forwarded;
-      if (queue === this.forwarded) this.requested.remove(bundle.contents.key, bundle.digest);
+      this.requested.remove(bundle.contents.key, bundle.digest);
+      for (const follower of this.context.others) this.forwarded.remove(follower, bundle.digest);
       batch.push(bundle);
       weight += bundle.weight;
     }
@@ -64,7 +74,11 @@ export class Intake {
     for (let bundle; this.watched.size < MAX_WATCHED && (bundle = this.requested.peek());) {
       this.requested.shift();
       this.watched.set(bundle.digest, { since: this.context.time.running, passedOver: 0 });
-      this.context.effects.sendAtOnce([primary], { type: 'forward', bundle });
+      this.context.effects.sendAtOnce([primary], {
+        type: 'forward',
+        bundle,
+        tip: this.context.state.log.length,
+      });
     }
   }
 

@@ -157,9 +157,9 @@ export class Protocol {
       case 'statement':
         return this.receiveStatement(from, message.statement);
       case 'forward': {
-        const { bundle } = message;
+        const { bundle, tip } = message;
         const isForMe = this.role === 'primary' && roster.isMember(from, state.view);
-        if (isForMe && verifier.bundle(bundle)) this.intake.fromFollower(from, bundle);
+        if (isForMe && verifier.bundle(bundle)) this.intake.fromFollower(from, bundle, tip);
         return;
       }
       case 'heartbeat':
@@ -177,6 +177,8 @@ export class Protocol {
       case 'start':
         return this.catchUp.receiveStart(message.start);
       case 'entries':
+        // An active member makes its own receipts, one for each entry.
+        if (this.commonCase && message.receipt?.view === state.view) return;
         return this.catchUp.receiveEntries(from, message);
       case 'fetch':
         return this.lazy.receiveFetch(from, message);

@@ -69,6 +69,8 @@ export class ViewChange {
 
   receiveCollected(from: ReplicaIndex, collected: Collected): void {
     if (collected.view !== this.view || !this.fellows.includes(from) || this.collected.has(from)) return;
+    if (new Set(collected.reports.map(({ signer }) => signer)).size < collected.reports.length) return;
+    if (collected.reports.length > this.context.roster.n) return;
     this.collected.set(from, collected);
     const reports = collected.reports.filter((id) => !this.reports.has(nameOf(id)));
     if (reports.length > 0)

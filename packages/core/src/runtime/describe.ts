@@ -41,9 +41,8 @@ export function logNotice(logger: Logger, roster: Roster, notice: Notice): void 
       const [primary, ...followers] = roster
         .group(notice.view)
         .members.map((member) => roster.nameOf(member));
-      return logger.info(
-        `View ${notice.view} started: primary ${primary!}, followers [${followers.join(', ')}].`,
-      );
+      const group = [`primary ${primary!}`, ...followers.map((follower) => `follower ${follower}`)];
+      return logger.info(`View ${notice.view} started: ${group.join(', ')}.`);
     }
     case 'fault': {
       const { signer, view } = notice.evidence.signed;

@@ -3,12 +3,16 @@ import type { Link } from '../ports.ts';
 /** What the link may hold unsent. The rest waits here, where it can still be overtaken. */
 const LINK_BUFFER_BYTES = 2 ** 20;
 
+/** In the order of sending: a report that came before the announcement of its view would be dropped. */
+const URGENT_TOPICS = ['view', 'report'] as const;
+type Topic = (typeof URGENT_TOPICS)[number];
+
 /** Frames waiting for one link. */
 export class Outbox {
   readonly link: Link;
   private readonly maxQueuedBytes: number;
   /** By topic: a newer frame replaces the one that it supersedes. */
-  private readonly urgent = new Map<string, Uint8Array>();
+  private readonly urgent = new Map<Topic, Uint8Array>();
   private readonly ordinary: Uint8Array[] = [];
   private ordinaryBytes = 0;
 
@@ -35,14 +39,15 @@ export class Outbox {
   }
 
   /** The 2Δ wait counts on announcements and reports not queueing behind bulk data. */
-  sendFirst(topic: string, frame: Uint8Array): void {
-    this.urgent.delete(topic);
+  sendFirst(topic: Topic, frame: Uint8Array): void {
     this.urgent.set(topic, frame);
     this.drain();
   }
 
   drain(linkBufferBytes: number = LINK_BUFFER_BYTES): void {
-    for (const [topic, frame] of this.urgent) {
+    for (const topic of URGENT_TOPICS) {
+      const frame = this.urgent.get(topic);
+      if (!frame) continue;
       if (this.link.bufferedBytes >= linkBufferBytes) return;
       this.urgent.delete(topic);
       this.link.send(frame);

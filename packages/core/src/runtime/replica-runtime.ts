@@ -257,7 +257,7 @@ export class ReplicaRuntime implements LinkEvents {
   /** A receipt for a bundle signed just now covers everything that was final before the data was lost. */
   private recover(): void {
     this.client.commitNoop(Infinity, (position) => {
-      if (this.engine.isStopped || this.whenClosed) return;
+      if (this.client.closedBy) return;
       if (position instanceof XPaxosError) {
         this.options.clock.after(this.roster.cluster.deltaMs, () => this.recover());
         return;

@@ -31,7 +31,8 @@ const betweenReplicas = {
   prepare: { prepare: statement, entry },
   /** A COMMIT, STORED, RESULT or CONFIRM. */
   statement: { statement },
-  forward: { bundle },
+  /** `tip` is the last position that the follower had accepted. */
+  forward: { bundle, tip: count },
   fetch: { from: point, above: count },
   /** Entries in falling order, from the receipt's head or from the head that was asked for. */
   entries: { receipt: optional(receipt), entries: list(entry, MAX_ENTRIES_PER_MESSAGE) },

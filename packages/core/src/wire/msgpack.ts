@@ -51,6 +51,8 @@ export class Documents {
 
   next(limits: Limits = MESSAGE_LIMITS): unknown {
     const start = this.offset;
+    // Nothing can be found after a malformed document, and scanning it again would only burn time.
+    this.offset = this.bytes.length;
     const end = (this.offset = scan(this.bytes, start, limits));
     return packr.unpack(this.bytes, { start, end });
   }

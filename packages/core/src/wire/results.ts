@@ -19,9 +19,9 @@ export const answer = union({
   opened: { session: sessionId, machine: machineId },
   /** The results of its first operations, end to end: of all, unless they grew too large. */
   executed: { count, results: bytes },
-  /** Not executed: an earlier operation is missing, or too many results are unacknowledged. */
+  /** Not executed: an earlier operation is missing, or its key has too many results under way. */
   deferred: {},
-  /** The client already acknowledged these results. */
+  /** It was executed, but its results are no longer held. */
   stale: {},
   'no-session': {},
 });
