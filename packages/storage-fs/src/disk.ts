@@ -1,15 +1,24 @@
-import { open } from 'node:fs/promises';
+import { open, rename, unlink } from 'node:fs/promises';
 import type { FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { ignoring, reading } from './failures.ts';
 
 export const FILE_MODE = 0o600;
+export const DIRECTORY_MODE = 0o700;
 export const ZEROS = Buffer.alloc(256 * 1024);
 
-export async function withFile<T>(
-  path: string,
-  flags: string,
-  use: (file: FileHandle) => Promise<T>,
-): Promise<T> {
-  const file = await open(path, flags, FILE_MODE);
+type Use<T> = (file: FileHandle) => Promise<T>;
+
+export async function withFile<T>(path: string, flags: string, use: Use<T>): Promise<T> {
+  return closeAfter(await open(path, flags, FILE_MODE), use);
+}
+
+/** For a file that must be there, so that failing to find it is damage. */
+export async function withStoredFile<T>(path: string, flags: 'r' | 'r+', use: Use<T>): Promise<T> {
+  return closeAfter(await reading(path, 0, open(path, flags)), use);
+}
+
+async function closeAfter<T>(file: FileHandle, use: Use<T>): Promise<T> {
   try {
     return await use(file);
   } finally {
@@ -19,6 +28,21 @@ export async function withFile<T>(
 
 export function syncDirectory(path: string): Promise<void> {
   return withFile(path, 'r', (directory) => directory.sync());
+}
+
+/** After a crash `path` is as it was, or whole. `size` may exceed the content, which makes the file sparse. */
+export async function replaceFile(path: string, draft: string, content: Buffer, size: number): Promise<void> {
+  await withFile(draft, 'w', async (file) => {
+    await writeAt(file, 0, [content]);
+    await file.truncate(size);
+    await file.sync();
+  });
+  await rename(draft, path);
+  await syncDirectory(dirname(path));
+}
+
+export function removeFile(path: string): Promise<void> {
+  return unlink(path).catch(ignoring('ENOENT'));
 }
 
 export async function writeAt(file: FileHandle, position: number, parts: Uint8Array[]): Promise<void> {
@@ -31,15 +55,25 @@ export async function writeAt(file: FileHandle, position: number, parts: Uint8Ar
 }
 
 /** Returns fewer bytes only where the file ends. */
-export async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
+export async function readAt(
+  file: FileHandle,
+  path: string,
+  position: number,
+  length: number,
+): Promise<Buffer> {
   const bytes = Buffer.allocUnsafeSlow(length);
   let filled = 0;
   while (filled < length) {
-    const { bytesRead } = await file.read(bytes, filled, length - filled, position + filled);
+    const at = position + filled;
+    const { bytesRead } = await reading(path, at, file.read(bytes, filled, length - filled, at));
     if (bytesRead === 0) break;
     filled += bytesRead;
   }
   return bytes.subarray(0, filled);
+}
+
+export function readStart(path: string, length: number): Promise<Buffer> {
+  return withStoredFile(path, 'r', (file) => readAt(file, path, 0, length));
 }
 
 /** For at most as many bytes as `ZEROS` has. */

@@ -4,16 +4,32 @@ export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** Names only the cause: the remedy is the replica's to give. */
 export function corrupt(path: string, offset: number, what: string): XPaxosError {
-  return new XPaxosError(
-    'DATA_CORRUPT',
-    `${path} is damaged at offset ${offset}: ${what}. Nothing was deleted. Move the data directory aside ` +
-      'and start this replica with an empty one; it will recover from its peers.',
-  );
+  return new XPaxosError('DATA_CORRUPT', `${path} is damaged at offset ${offset}: ${what}.`);
+}
+
+export function isCorrupt(error: unknown): boolean {
+  return error instanceof XPaxosError && error.code === 'DATA_CORRUPT';
 }
 
 export function missing(path: string): XPaxosError {
-  return corrupt(path, 0, 'the file is missing');
+  return new XPaxosError('DATA_CORRUPT', `${path} is missing.`);
+}
+
+/** For a call that writes nothing: a file that is gone, or that the disk cannot give back, is damage. */
+export function reading<T>(path: string, offset: number, call: Promise<T>): Promise<T> {
+  return call.catch((error: unknown) => {
+    if (errnoOf(error) === 'ENOENT') throw missing(path);
+    throw errnoOf(error) === 'EIO' ? corrupt(path, offset, 'the disk cannot read it (EIO)') : error;
+  });
+}
+
+/** A rejection handler that turns these system errors into undefined. */
+export function ignoring(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!codes.includes(errnoOf(error) ?? '')) throw error;
+  };
 }
 
 const ADVICE: Partial<Record<string, string>> = {

@@ -6,8 +6,11 @@ import { corrupt } from './failures.ts';
 const FORMAT_VERSION = 1;
 export const META_MAGIC = 'XPAXMETA';
 export const SEGMENT_MAGIC = 'XPAXWLOG';
+export const LOCK_MAGIC = 'XPAXLOCK';
+export const CHUNK_MAGIC = 'XPAXCHNK';
 export const SALT_BYTES = 8;
 export const FILE_HEADER_BYTES = 32;
+export const META_BYTES = FILE_HEADER_BYTES + 20;
 export const FRAME_HEADER_BYTES = 28;
 export const RECORD_HEADER_BYTES = 8;
 export const SEAL_BYTES = FRAME_HEADER_BYTES + RECORD_HEADER_BYTES + SALT_BYTES;
@@ -25,6 +28,14 @@ export interface FileHeader {
   /** The size of the file, fixed when it is made. */
   readonly capacity: number;
   readonly salt: Buffer;
+}
+
+/** Where the log begins, and how far it is known to go. */
+export interface Meta extends FileHeader {
+  /** The offset at which the first segment starts. */
+  readonly base: number;
+  /** The offset up to which frames were durable when this was written. */
+  readonly reached: number;
 }
 
 export interface FrameHeader {
@@ -76,6 +87,31 @@ export function decodeFileHeader(magic: string, bytes: Buffer, path: string): Fi
     capacity: bytes.readUInt32LE(16),
     salt: Buffer.from(bytes.subarray(20, 28)),
   };
+}
+
+/** A log that still has segment 1 needs only the header. */
+export function encodeMeta(meta: Meta): Buffer {
+  const header = encodeFileHeader(META_MAGIC, meta);
+  if (meta.index === 1) return header;
+  const bytes = Buffer.concat([header], META_BYTES);
+  bytes.writeBigUInt64LE(BigInt(meta.base), 32);
+  bytes.writeBigUInt64LE(BigInt(meta.reached), 40);
+  bytes.writeUInt32LE(metaChecksum(bytes), 48);
+  return bytes;
+}
+
+export function decodeMeta(bytes: Buffer, path: string): Meta {
+  const header = decodeFileHeader(META_MAGIC, bytes, path);
+  if (header.index === 1) return { ...header, base: 0, reached: 0 };
+  if (bytes.length < META_BYTES) throw corrupt(path, bytes.length, 'it was cut short');
+  if (bytes.readUInt32LE(48) !== metaChecksum(bytes)) {
+    throw corrupt(path, FILE_HEADER_BYTES, 'the start of the log is not valid');
+  }
+  return { ...header, base: Number(bytes.readBigUInt64LE(32)), reached: Number(bytes.readBigUInt64LE(40)) };
+}
+
+function metaChecksum(bytes: Buffer): number {
+  return crc32(bytes.subarray(FILE_HEADER_BYTES, 48), bytes.readUInt32LE(28));
 }
 
 export function frameLength(records: Records): number {

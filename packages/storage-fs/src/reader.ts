@@ -3,9 +3,10 @@ import type { FileHandle } from 'node:fs/promises';
 import { XPaxosError } from '@xpaxos/core';
 import type { Extent } from '@xpaxos/core';
 import { readAt } from './disk.ts';
-import { corrupt, errnoOf, missing } from './failures.ts';
+import { corrupt, reading } from './failures.ts';
 import { isRecordIntact, RECORD_HEADER_BYTES } from './format.ts';
 import type { Span } from './format.ts';
+import { limit } from './limit.ts';
 import type { Segment } from './segment.ts';
 
 /** Reading through a gap of this size costs less than another trip to the thread pool. */
@@ -23,7 +24,7 @@ interface Run {
 /** Serves one call at a time from one open file, which leaves the rest of the thread pool to appends. */
 export class Reader {
   readonly #segments: readonly Segment[];
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = limit(1);
   #open: { readonly segment: Segment; readonly file: FileHandle } | undefined;
 
   constructor(segments: readonly Segment[]) {
@@ -32,16 +33,15 @@ export class Reader {
 
   async read(extents: readonly Extent[]): Promise<Uint8Array[]> {
     const runs = planRuns(this.#segments, extents);
-    const records = this.#queue.then(() => this.#readRuns(runs));
-    this.#queue = records.then(
-      () => undefined,
-      () => undefined,
-    );
-    return records;
+    return this.#inTurn(() => this.#readRuns(runs));
   }
 
-  /** A later read opens its file again. */
-  async close(): Promise<void> {
+  /** Waits for the reads asked for so far. A later read opens its file again. */
+  close(): Promise<void> {
+    return this.#inTurn(() => this.#closeFile());
+  }
+
+  async #closeFile(): Promise<void> {
     const file = this.#open?.file;
     this.#open = undefined;
     await file?.close();
@@ -50,7 +50,7 @@ export class Reader {
   async #readRuns(runs: readonly Run[]): Promise<Uint8Array[]> {
     const records: Uint8Array[] = [];
     for (const { segment, start, end, wanted } of runs) {
-      const bytes = await readAt(await this.#fileOf(segment), start, end - start);
+      const bytes = await readAt(await this.#fileOf(segment), segment.path, start, end - start);
       for (const { slot, span } of wanted) {
         const at = span.position - start;
         if (!isRecordIntact(segment.salt, span, bytes.subarray(at - RECORD_HEADER_BYTES, at + span.length))) {
@@ -64,10 +64,8 @@ export class Reader {
 
   async #fileOf(segment: Segment): Promise<FileHandle> {
     if (this.#open?.segment === segment) return this.#open.file;
-    await this.close();
-    const file = await open(segment.path, 'r').catch((error: unknown) => {
-      throw errnoOf(error) === 'ENOENT' ? missing(segment.path) : error;
-    });
+    await this.#closeFile();
+    const file = await reading(segment.path, 0, open(segment.path, 'r'));
     this.#open = { segment, file };
     return file;
   }
@@ -103,6 +101,6 @@ function segmentOf(segments: readonly Segment[], { offset, length }: Extent): Se
   }
   throw new XPaxosError(
     'INTERNAL',
-    `The log has no ${length} bytes at offset ${offset}. Read only extents that this storage gave out.`,
+    `The log has no ${length} bytes at offset ${offset}. Read only extents that this storage gave out and has not dropped.`,
   );
 }

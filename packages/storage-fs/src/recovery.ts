@@ -1,19 +1,10 @@
 import { readdir } from 'node:fs/promises';
-import type { FileHandle } from 'node:fs/promises';
 import type { Extent } from '@xpaxos/core';
-import { metaPath } from './directory.ts';
-import { isBlank, readAt, syncDirectory, withFile, writeAt, ZEROS } from './disk.ts';
+import { META_NAME, metaPath, writeMeta } from './directory.ts';
+import { readAt, removeFile, syncDirectory, withFile, withStoredFile, writeAt, ZEROS } from './disk.ts';
 import { corrupt, missing } from './failures.ts';
-import {
-  DATA,
-  decodeFileHeader,
-  encodeFileHeader,
-  FILE_HEADER_BYTES,
-  META_MAGIC,
-  SALT_BYTES,
-  SEAL,
-} from './format.ts';
-import type { Span } from './format.ts';
+import { DATA, decodeMeta, FILE_HEADER_BYTES, META_BYTES, SALT_BYTES, SEAL } from './format.ts';
+import type { Meta, Span } from './format.ts';
 import { Scanner } from './scanner.ts';
 import type { Frame } from './scanner.ts';
 import {
@@ -30,7 +21,7 @@ import type { Place, Segment } from './segment.ts';
 export type Replay = (record: Uint8Array, extent: Extent) => void;
 
 export interface Recovered {
-  /** All segments in use, in order. The writer adds to this list, and the reader looks things up in it. */
+  /** All segments in use, in order. The writer adds to this list, compaction takes from it, the reader consults it. */
   readonly segments: Segment[];
   readonly current: Segment;
   /** Where the next frame goes in `current`. */
@@ -41,17 +32,36 @@ export interface Recovered {
 /** Replays the log, or starts one, and leaves it durable. A damaged log is not written to. */
 export async function recover(
   directory: string,
-  meta: FileHandle,
+  hadLog: boolean,
   firstCapacity: number,
   replay: Replay,
 ): Promise<Recovered> {
-  const recovery = new Recovery(directory, segmentIndexes(await readdir(directory)), replay);
-  const header = await readAt(meta, 0, FILE_HEADER_BYTES);
-  const recovered = isBlank(header)
-    ? await recovery.start(meta, firstCapacity)
-    : await recovery.resume(decodeFileHeader(META_MAGIC, header, metaPath(directory)).salt);
-  await meta.datasync();
+  const names = await readdir(directory);
+  const indexes = segmentIndexes(names);
+  const recovery = new Recovery(directory, indexes, replay);
+  if (!names.includes(META_NAME)) {
+    if (hadLog || (await recovery.isUsedFrom(FIRST))) throw missing(metaPath(directory));
+    return startLog(directory, firstCapacity);
+  }
+  const meta = await readMeta(metaPath(directory));
+  const recovered = await recovery.resume(meta);
+  // A crash in the middle of a compaction leaves these.
+  for (const index of indexes) if (index < meta.index) await removeFile(segmentPath(directory, index));
   return recovered;
+}
+
+/** The meta file comes last, so a start that was interrupted can be done again. */
+export async function startLog(directory: string, capacity: number): Promise<Recovered> {
+  const current = await createSegment(directory, FIRST, capacity);
+  await writeMeta(directory, { ...current, reached: 0 });
+  return { segments: [current], current, position: FILE_HEADER_BYTES, endsInRecords: false };
+}
+
+function readMeta(path: string): Promise<Meta> {
+  return withStoredFile(path, 'r+', async (file) => {
+    await file.datasync();
+    return decodeMeta(await readAt(file, path, 0, META_BYTES), path);
+  });
 }
 
 class Recovery {
@@ -67,25 +77,16 @@ class Recovery {
     this.#replay = replay;
   }
 
-  /** The meta file is made first and filled last, so a start that was interrupted can be done again. */
-  async start(meta: FileHandle, capacity: number): Promise<Recovered> {
-    if (await this.#isUsedFrom(FIRST)) throw corrupt(metaPath(this.#directory), 0, 'its header is gone');
-    await syncDirectory(this.#directory);
-    const current = await createSegment(this.#directory, FIRST, capacity);
-    await writeAt(meta, 0, [encodeFileHeader(META_MAGIC, current)]);
-    return { segments: [current], current, position: FILE_HEADER_BYTES, endsInRecords: false };
-  }
-
   /** Follows the seals from the first segment to the one that has none. */
-  async resume(firstSalt: Buffer): Promise<Recovered> {
-    let next = { place: FIRST, salt: firstSalt };
+  async resume(meta: Meta): Promise<Recovered> {
+    let next = { place: { index: meta.index, base: meta.base }, salt: meta.salt };
     for (;;) {
       const recovered = await this.#scan(next.place, async (scanner) => {
         const { segment } = scanner;
         if (!segment.salt.equals(next.salt)) throw corrupt(segment.path, 0, 'it belongs to another log');
         this.#segments.push(segment);
         const { position, seal } = await this.#replaySegment(scanner);
-        if (seal === undefined) return this.#settleEnd(scanner, position);
+        if (seal === undefined) return this.#settleEnd(scanner, position, meta.reached);
         next = { place: after(segment), salt: seal.bytes.subarray(-SALT_BYTES) };
         return undefined;
       });
@@ -113,10 +114,13 @@ class Recovery {
     }
   }
 
-  async #settleEnd(scanner: Scanner, position: number): Promise<Recovered> {
+  async #settleEnd(scanner: Scanner, position: number, reached: number): Promise<Recovered> {
     const current = scanner.segment;
+    if (current.base + position < reached) {
+      throw corrupt(current.path, position, 'the frame there is not valid, yet it was once written whole');
+    }
     const remains = await scanner.written(position);
-    if ((await isFollowed(scanner, position, remains)) || (await this.#isUsedFrom(after(current)))) {
+    if ((await isFollowed(scanner, position, remains)) || (await this.isUsedFrom(after(current)))) {
       throw corrupt(current.path, position, 'the frame there is not valid, yet the log goes on after it');
     }
     const last = this.#last;
@@ -132,7 +136,7 @@ class Recovery {
   }
 
   /** One empty segment may wait beyond the end of the log. Anything more means that the log went further. */
-  async #isUsedFrom(place: Place): Promise<boolean> {
+  async isUsedFrom(place: Place): Promise<boolean> {
     if ([...this.#indexes].some((index) => index > place.index)) return true;
     if (!this.#indexes.has(place.index)) return false;
     return this.#scan(place, async (scanner) => (await scanner.written(FILE_HEADER_BYTES)).length > 0);
@@ -141,7 +145,7 @@ class Recovery {
   async #scan<T>(place: Place, use: (scanner: Scanner) => Promise<T>): Promise<T> {
     const path = segmentPath(this.#directory, place.index);
     if (!this.#indexes.has(place.index)) throw missing(path);
-    return withFile(path, 'r+', async (file) => {
+    return withStoredFile(path, 'r+', async (file) => {
       // The directory may have been copied here a moment ago, so even old segments can be unsynced.
       await file.datasync();
       return use(new Scanner(file, await loadSegment(file, path, place)));

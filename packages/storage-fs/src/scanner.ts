@@ -63,7 +63,7 @@ export class Scanner {
     const end = Math.min(position + length, capacity);
     if (position < this.#windowStart || end > this.#windowStart + this.#window.length) {
       const wanted = Math.min(Math.max(length, READ_AHEAD_BYTES), capacity - position);
-      this.#window = await readAt(this.#file, position, wanted);
+      this.#window = await readAt(this.#file, this.segment.path, position, wanted);
       this.#windowStart = position;
     }
     return this.#window.subarray(position - this.#windowStart, end - this.#windowStart);

@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { rename } from 'node:fs/promises';
 import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Extent } from '@xpaxos/core';
-import { readAt, syncDirectory, withFile, writeAt } from './disk.ts';
-import { corrupt } from './failures.ts';
+import { readAt, replaceFile } from './disk.ts';
+import { corrupt, reading } from './failures.ts';
 import {
   decodeFileHeader,
   encodeFileHeader,
@@ -21,6 +20,8 @@ export interface Segment extends FileHeader {
 }
 
 export type Place = Pick<Segment, 'index' | 'base'>;
+
+export const SEGMENT_DRAFT = 'segment.tmp';
 
 export const FIRST: Place = { index: 1, base: 0 };
 
@@ -51,21 +52,15 @@ export async function createSegment(directory: string, place: Place, capacity: n
     salt: randomBytes(SALT_BYTES),
     path: segmentPath(directory, place.index),
   };
-  const draft = join(directory, 'segment.tmp');
-  await withFile(draft, 'w', async (file) => {
-    await writeAt(file, 0, [encodeFileHeader(SEGMENT_MAGIC, segment)]);
-    await file.truncate(capacity);
-    await file.sync();
-  });
-  await rename(draft, segment.path);
-  await syncDirectory(directory);
+  const header = encodeFileHeader(SEGMENT_MAGIC, segment);
+  await replaceFile(segment.path, join(directory, SEGMENT_DRAFT), header, capacity);
   return segment;
 }
 
 export async function loadSegment(file: FileHandle, path: string, place: Place): Promise<Segment> {
-  const header = decodeFileHeader(SEGMENT_MAGIC, await readAt(file, 0, FILE_HEADER_BYTES), path);
+  const header = decodeFileHeader(SEGMENT_MAGIC, await readAt(file, path, 0, FILE_HEADER_BYTES), path);
   if (header.index !== place.index) throw corrupt(path, 0, `it holds segment ${header.index}`);
-  const { size } = await file.stat();
+  const { size } = await reading(path, 0, file.stat());
   if (size < header.capacity) throw corrupt(path, size, `it was cut short from ${header.capacity} bytes`);
   return { ...header, path, base: place.base };
 }

@@ -52,6 +52,11 @@ export class Writer {
     this.#file = file;
   }
 
+  /** The offset up to which frames are durable. */
+  get reached(): number {
+    return this.#current.base + this.#position;
+  }
+
   async append(records: Records): Promise<Extent[]> {
     const length = frameLength(records);
     if (length > MAX_FRAME_BYTES) {

@@ -1,16 +1,19 @@
 import { fstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import {
   bytes,
   crashedAfter,
   digests,
+  edited,
+  expectRefused,
   fileHandle,
-  fingerprint,
+  flipped,
   framesOf,
+  LOCK,
   META,
+  ofNewerVersion,
   openLog,
   replayed,
   restore,
@@ -18,27 +21,14 @@ import {
   segment,
   SMALL,
   snapshot,
+  systemError,
+  without,
 } from './support.ts';
 
 const SECTOR = 512;
 const ROOMY = { segmentBytes: 2 ** 20 };
 const oneEach = (...lengths) => lengths.map((length, i) => [bytes(length, i)]);
 const THREE_SEGMENTS = oneEach(1500, 1500, 1500, 1500, 1500, 100);
-
-function edited(files, name, edit) {
-  const content = Buffer.from(files.get(name));
-  edit(content);
-  return new Map(files).set(name, content);
-}
-
-const flipped = (files, name, at, bit = 0) => edited(files, name, (content) => (content[at] ^= 1 << bit));
-const without = (files, name) => new Map([...files].filter(([other]) => other !== name));
-
-async function expectRefused(directory, files, message, code = 'DATA_CORRUPT') {
-  restore(directory, files);
-  await expect(openLog(directory)).rejects.toMatchObject({ code, message: expect.stringContaining(message) });
-  expect(fingerprint(snapshot(directory))).toEqual(fingerprint(files));
-}
 
 async function expectToGoOn(directory, expected) {
   const log = await openLog(directory, SMALL);
@@ -201,7 +191,7 @@ test.each([META, segment(1), segment(2), segment(3)])(
   },
 );
 
-test('a lost seal, or the loss of the only segment, is refused with the remedy', async () => {
+test('a lost seal, or the loss of the only segment, is refused', async () => {
   const directory = scratch();
   const files = await crashedAfter(directory, THREE_SEGMENTS);
   for (const name of [segment(1), segment(2)]) {
@@ -210,16 +200,46 @@ test('a lost seal, or the loss of the only segment, is refused with the remedy',
     await expectRefused(directory, unsealed, `${name} is damaged at offset ${seal.start}:`);
   }
   const single = await crashedAfter(directory, oneEach(10));
-  await expectRefused(directory, without(single, segment(1)), 'Move the data directory aside');
+  await expectRefused(directory, without(single, segment(1)), `${segment(1)} is missing.`);
 });
 
-test.each([META, segment(1), segment(3)])('a newer version in %s is refused', async (name) => {
+test.each([LOCK, META, segment(1), segment(3)])('a newer version in %s is refused', async (name) => {
   const directory = scratch();
-  const newer = edited(await crashedAfter(directory, THREE_SEGMENTS), name, (content) => {
-    content.writeUInt32LE(2, 8);
-    content.writeUInt32LE(crc32(content.subarray(0, 28)), 28);
-  });
+  const newer = ofNewerVersion(await crashedAfter(directory, THREE_SEGMENTS), name);
   await expectRefused(directory, newer, 'version 2', 'UNSUPPORTED_VERSION');
+  await expectRefused(directory, flipped(newer, segment(2), 0), 'version 2', 'UNSUPPORTED_VERSION');
+});
+
+test.each([META, segment(1), segment(3)])('a flipped bit in the version of %s is damage', async (name) => {
+  const directory = scratch();
+  const files = await crashedAfter(directory, THREE_SEGMENTS);
+  for (let bit = 0; bit < 32; bit++) {
+    await expectRefused(directory, flipped(files, name, 8 + (bit >> 3), bit % 8), name);
+  }
+});
+
+test('a lock file that is damaged or missing is made again', async () => {
+  const directory = scratch();
+  const files = await crashedAfter(directory, THREE_SEGMENTS);
+  for (const damaged of [flipped(files, LOCK, 8, 1), without(files, LOCK)]) {
+    restore(directory, damaged);
+    expect(await replayed(directory)).toEqual(digests(THREE_SEGMENTS.flat()));
+    expect(snapshot(directory).get(LOCK)).toEqual(files.get(LOCK));
+  }
+});
+
+test.each([META, segment(1), segment(3)])('EIO from reading %s is damage', async (name) => {
+  const directory = scratch();
+  await crashedAfter(directory, THREE_SEGMENTS);
+  const { ino } = statSync(join(directory, name));
+  const { read } = fileHandle;
+  vi.spyOn(fileHandle, 'read').mockImplementation(function (...args) {
+    return fstatSync(this.fd).ino === ino ? Promise.reject(systemError('EIO')) : read.apply(this, args);
+  });
+  await expect(openLog(directory)).rejects.toMatchObject({
+    code: 'DATA_CORRUPT',
+    message: `${join(directory, name)} is damaged at offset 0: the disk cannot read it (EIO).`,
+  });
 });
 
 test('open syncs every file, and again after rewriting the last frame and clearing a torn one', async () => {

@@ -5,7 +5,18 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fileStorage } from '../src/index.ts';
-import { bytes, digests, fileHandle, META, openLog, replayed, scratch, segment } from './support.ts';
+import {
+  bytes,
+  CHUNKS,
+  digests,
+  fileHandle,
+  LOCK,
+  META,
+  openLog,
+  replayed,
+  scratch,
+  segment,
+} from './support.ts';
 
 const CHILD = ['--import', 'tsx', fileURLToPath(new URL('child.ts', import.meta.url))];
 const badConfig = (message) => ({ code: 'BAD_CONFIG', message: expect.stringMatching(message) });
@@ -20,12 +31,14 @@ test('a new directory is private, and synced along with every parent that change
     return sync.call(this);
   });
   await replayed(directory);
-  const first = join(directory, segment(1));
+  const [first, meta, lock, chunks] = [segment(1), META, LOCK, CHUNKS].map((name) => join(directory, name));
   expect(synced).toEqual(
-    [join(root, 'a'), root, directory, first, directory].map((path) => statSync(path).ino),
+    [join(root, 'a'), root, first, directory, meta, directory, directory, chunks].map(
+      (path) => statSync(path).ino,
+    ),
   );
-  const modes = [directory, join(directory, META), first].map((path) => statSync(path).mode & 0o777);
-  expect(modes).toEqual([0o700, 0o600, 0o600]);
+  const modes = [directory, chunks, meta, lock, first].map((path) => statSync(path).mode & 0o777);
+  expect(modes).toEqual([0o700, 0o700, 0o600, 0o600, 0o600]);
 });
 
 test('a second open in the same process is refused until the first closes', async () => {
@@ -77,6 +90,12 @@ test('a directory of something else is refused and left as it was', async () => 
   writeFileSync(join(directory, 'notes.txt'), 'mine');
   await expect(openLog(directory)).rejects.toMatchObject(badConfig(/notes\.txt.*empty or new/));
   expect(readdirSync(directory)).toEqual(['notes.txt']);
+});
+
+test('a folder that is merely named like ours does not make a data directory', async () => {
+  const directory = scratch();
+  mkdirSync(join(directory, 'damaged', 'photos'), { recursive: true });
+  await expect(openLog(directory)).rejects.toMatchObject(badConfig(/damaged.*empty or new/));
 });
 
 test('lost+found and .DS_Store do not count', async () => {

@@ -13,6 +13,7 @@ import {
   scratch,
   segment,
   SMALL,
+  systemError,
 } from './support.ts';
 
 const onLinux = test.runIf(process.platform === 'linux');
@@ -141,6 +142,9 @@ test('read notices damage done since open, and refuses an extent outside the log
   rmSync(join(directory, segment(2)));
   await expect(log.read([first])).rejects.toMatchObject({ code: 'DATA_CORRUPT' });
   await expect(log.read([second])).rejects.toMatchObject({ code: 'DATA_CORRUPT' });
+  const [third] = await log.append(bytes(3000, 3));
+  vi.spyOn(fileHandle, 'read').mockRejectedValueOnce(systemError('EIO'));
+  await expect(log.read([third])).rejects.toMatchObject({ code: 'DATA_CORRUPT' });
   await expect(log.read([{ offset: 1e9, length: 1 }])).rejects.toMatchObject({ code: 'INTERNAL' });
   await log.close();
 });
@@ -166,7 +170,7 @@ test('close waits for calls under way; later calls get CLOSED, never synchronous
 test('close during open releases the lock, and the same storage opens again', async () => {
   const storage = fileStorage(scratch());
   await Promise.all([storage.open(() => {}), storage.close()]);
-  await expect(storage.open(() => {})).resolves.toBeUndefined();
+  await expect(storage.open(() => {})).resolves.toEqual({ hasSetAside: false });
   await storage.close();
 });
 
@@ -183,8 +187,6 @@ test('overlapping and oversized appends are refused and harm nothing', async () 
   expect(await replayed(directory)).toEqual(digests([bytes(10)]));
 });
 
-const systemError = (code) => Object.assign(new Error(`${code}: injected`), { code });
-
 test.each([
   ['EIO', () => Promise.reject(systemError('EIO')), /EIO.*I\/O error/],
   ['ENOSPC', () => Promise.reject(systemError('ENOSPC')), /ENOSPC.*disk is full/],
@@ -197,6 +199,8 @@ test.each([
   const failure = { code: 'STORAGE_FAILED', outcome: 'unknown', message: expect.stringMatching(message) };
   await expect(log.append(bytes(20))).rejects.toMatchObject(failure);
   await expect(log.append(bytes(30))).rejects.toMatchObject(failure);
+  await expect(log.put(bytes(30))).rejects.toMatchObject(failure);
+  await expect(log.dropBefore(0)).rejects.toMatchObject(failure);
   await log.close();
   expect(writev).toHaveBeenCalledOnce();
   expect(await replayed(directory)).toEqual(digests([bytes(10)]));

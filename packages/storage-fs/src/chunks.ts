@@ -1,0 +1,129 @@
+import { mkdir, readdir, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { XPaxosError } from '@xpaxos/core';
+import type { Hash } from '@xpaxos/core';
+import { CHUNKS_NAME } from './directory.ts';
+import { DIRECTORY_MODE, readAt, removeFile, syncDirectory, withFile, writeAt } from './disk.ts';
+import { errnoOf, ignoring } from './failures.ts';
+import { CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
+import { deleting, inBackground } from './limit.ts';
+
+const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
+const HASH = /^[0-9a-f]{64}$/;
+const DRAFT = /^\d+\.tmp$/;
+/** These say nothing about the chunk, which must not be given up for them. */
+const SHORTAGES = ['EMFILE', 'ENFILE', 'ENOMEM'];
+
+function headerOf(hash: Hash, length: number): Buffer {
+  const salt = Buffer.from(hash, 'hex').subarray(0, SALT_BYTES);
+  return encodeFileHeader(CHUNK_MAGIC, { index: 0, capacity: length, salt });
+}
+
+/** The chunks of checkpoints, one file per hash. */
+export class Chunks {
+  readonly #folder: string;
+  readonly #putsUnderWay = new Set<{ readonly hash: Hash }>();
+  /** For each `keep` under way, the hashes that it must spare. */
+  readonly #sweeps = new Set<Set<Hash>>();
+  #removal: { readonly hash: Hash; readonly finished: Promise<void> } | undefined;
+  #nextSync: Promise<void> | undefined;
+  #drafts = 0;
+
+  static async open(directory: string): Promise<Chunks> {
+    const folder = join(directory, CHUNKS_NAME);
+    await mkdir(folder, DIRECTORY_MODE).catch(ignoring('EEXIST'));
+    await syncDirectory(directory);
+    for (const name of await readdir(folder)) if (DRAFT.test(name)) await removeFile(join(folder, name));
+    // A killed process may have left names unsynced, and the caller will rely on any chunk that it can get.
+    await syncDirectory(folder);
+    return new Chunks(folder);
+  }
+
+  private constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** Every `keep` that is under way, or is called before the returned function, spares this chunk. */
+  protect(hash: Hash): () => void {
+    const put = { hash };
+    this.#putsUnderWay.add(put);
+    for (const spared of this.#sweeps) spared.add(hash);
+    return () => void this.#putsUnderWay.delete(put);
+  }
+
+  async put(hash: Hash, chunk: Uint8Array): Promise<void> {
+    if (!HASH.test(hash)) {
+      throw new XPaxosError('INTERNAL', 'A chunk has a bad name. Name it by its SHA-256 in lower-case hex.');
+    }
+    if (chunk.length > MAX_CHUNK_BYTES) {
+      throw new XPaxosError(
+        'TOO_LARGE',
+        `A chunk of ${chunk.length} bytes is over the limit of 64 MiB. Split it.`,
+      );
+    }
+    // It is too late to stop this removal, and it must not overtake the new file.
+    if (this.#removal?.hash === hash) await Promise.allSettled([this.#removal.finished]);
+    await inBackground(() => this.#write(hash, chunk));
+    await this.#syncFolder();
+  }
+
+  async get(hash: Hash): Promise<Uint8Array | undefined> {
+    if (!HASH.test(hash)) return undefined;
+    return inBackground(() => this.#read(hash)).catch((error: unknown) => {
+      if (SHORTAGES.includes(errnoOf(error) ?? '')) throw error;
+      return undefined;
+    });
+  }
+
+  async keep(hashes: ReadonlySet<Hash>): Promise<void> {
+    const spared = new Set(hashes);
+    for (const { hash } of this.#putsUnderWay) spared.add(hash);
+    this.#sweeps.add(spared);
+    await deleting(() => this.#sweep(spared)).finally(() => this.#sweeps.delete(spared));
+  }
+
+  async #write(hash: Hash, chunk: Uint8Array): Promise<void> {
+    const draft = join(this.#folder, `${++this.#drafts}.tmp`);
+    try {
+      await withFile(draft, 'w', async (file) => {
+        await writeAt(file, 0, [headerOf(hash, chunk.length), chunk]);
+        await file.datasync();
+      });
+      await rename(draft, join(this.#folder, hash));
+    } catch (error) {
+      await Promise.allSettled([removeFile(draft)]);
+      throw error;
+    }
+  }
+
+  /** One sync serves every rename that finished before it began. */
+  #syncFolder(): Promise<void> {
+    return (this.#nextSync ??= inBackground(() => {
+      this.#nextSync = undefined;
+      return syncDirectory(this.#folder);
+    }));
+  }
+
+  #read(hash: Hash): Promise<Uint8Array | undefined> {
+    const path = join(this.#folder, hash);
+    return withFile(path, 'r', async (file) => {
+      const { size } = await file.stat();
+      if (size < FILE_HEADER_BYTES || size > FILE_HEADER_BYTES + MAX_CHUNK_BYTES) return undefined;
+      const bytes = await readAt(file, path, 0, size);
+      const length = size - FILE_HEADER_BYTES;
+      if (bytes.length < size || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) {
+        return undefined;
+      }
+      return new Uint8Array(bytes.buffer, bytes.byteOffset + FILE_HEADER_BYTES, length);
+    });
+  }
+
+  async #sweep(spared: ReadonlySet<Hash>): Promise<void> {
+    for (const hash of await readdir(this.#folder)) {
+      if (!HASH.test(hash) || spared.has(hash)) continue;
+      const finished = removeFile(join(this.#folder, hash));
+      this.#removal = { hash, finished };
+      await finished;
+    }
+  }
+}
