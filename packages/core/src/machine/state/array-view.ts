@@ -19,7 +19,7 @@ export class ArrayView extends View {
   }
 
   getPrototypeOf(): object {
-    return Array.prototype;
+    return Array.prototype as object;
   }
 
   get(_target: object, key: string | symbol, receiver: unknown): unknown {
@@ -126,9 +126,9 @@ const FASTER: Record<string, (view: ArrayView, values: unknown[]) => unknown> = 
 
 const METHODS = new Map<string | symbol, unknown>();
 for (const [name, method] of Object.entries(FASTER)) {
-  const builtIn = Reflect.get(Array.prototype, name) as () => unknown;
+  const builtIn = Reflect.get(Array.prototype, name) as (...values: unknown[]) => unknown;
   METHODS.set(name, function (this: object, ...values: unknown[]): unknown {
     const view = viewBehind(this);
-    return view instanceof ArrayView ? method(view, values) : Reflect.apply(builtIn, this, values);
+    return view instanceof ArrayView ? method(view, values) : builtIn.apply(this, values);
   });
 }
