@@ -1,0 +1,185 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { crashesDuring, intercept, stall } from './crashes.ts';
+import {
+  bytes,
+  CHUNKS,
+  digests,
+  flipped,
+  hashOf,
+  ofNewerVersion,
+  openLog,
+  restore,
+  scratch,
+  snapshot,
+  systemError,
+} from './support.ts';
+
+const [A, B, C] = [1, 2, 3].map((seed) => bytes(40, seed));
+const some = (count) => Array.from({ length: count }, (_, i) => bytes(100, `chunk ${i}`));
+const stored = (directory) => readdirSync(join(directory, CHUNKS)).sort();
+const names = (...chunks) => chunks.map(hashOf).sort();
+
+test('chunks put at once come back after a restart, and close waits for them', async () => {
+  const directory = scratch();
+  const chunks = [bytes(0), bytes(8 * 2 ** 20), A, A, ...some(30)];
+  let log = await openLog(directory);
+  const puts = Promise.all(chunks.map((chunk) => log.put(chunk)));
+  await log.close();
+  expect(stored(directory)).toEqual(names(...new Set(chunks)));
+  await puts;
+  await expect(log.get(hashOf(A))).rejects.toMatchObject({ code: 'CLOSED' });
+  log = await openLog(directory);
+  expect(digests(await Promise.all(chunks.map((chunk) => log.get(hashOf(chunk)))))).toEqual(digests(chunks));
+  expect(await log.get(hashOf(B))).toBeUndefined();
+  await log.close();
+});
+
+test('a damaged, newer, cut or misplaced chunk gives undefined, and a put replaces it', async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  await Promise.all([log.put(A), log.put(B)]);
+  const folder = join(directory, CHUNKS);
+  const files = snapshot(folder);
+  const hash = hashOf(A);
+  const damaged = [
+    ...Array.from({ length: 32 * 8 }, (_, bit) => flipped(files, hash, bit >> 3, bit % 8).get(hash)),
+    ...[0, 31, 32, 71].map((size) => files.get(hash).subarray(0, size)),
+    ofNewerVersion(files, hash).get(hash),
+    files.get(hashOf(B)),
+  ];
+  for (const content of damaged) {
+    writeFileSync(join(folder, hash), content);
+    expect(await log.get(hash)).toBeUndefined();
+  }
+  await log.put(A);
+  expect(await log.get(hash)).toEqual(new Uint8Array(A));
+  await log.close();
+});
+
+test('a bad name and an oversized chunk are refused', async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  await expect(log.put(A, '../xpaxos.meta')).rejects.toMatchObject({ code: 'INTERNAL' });
+  await expect(log.put(Buffer.alloc(2 ** 26 + 1), hashOf(A))).rejects.toMatchObject({ code: 'TOO_LARGE' });
+  expect(await log.get('../xpaxos.meta')).toBeUndefined();
+  expect(stored(directory)).toEqual([]);
+  await log.close();
+});
+
+test('disk errors fail a put and leave no draft; EIO loses a chunk, a shortage does not', async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  await log.put(A);
+  let fault;
+  intercept((name, proceed) => (name === fault[0] ? Promise.reject(systemError(fault[1])) : proceed()));
+  for (const name of ['open', 'writev', 'datasync', 'rename', 'sync']) {
+    fault = [name, 'ENOSPC'];
+    await expect(log.put(A)).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
+    expect(stored(directory)).toEqual(names(A));
+  }
+  fault = ['read', 'EIO'];
+  expect(await log.get(hashOf(A))).toBeUndefined();
+  fault = ['open', 'EMFILE'];
+  await expect(log.get(hashOf(A))).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
+  await log.close();
+});
+
+test('a put syncs the file, renames it and syncs the folder', async () => {
+  const log = await openLog(scratch());
+  const calls = [];
+  intercept((name, proceed) => proceed().finally(() => calls.push(name)));
+  await log.put(A);
+  expect(calls).toEqual(['open', 'writev', 'datasync', 'rename', 'open', 'sync']);
+  await log.close();
+});
+
+test('a crash at any call of a put keeps the chunk that it replaces, and open clears the draft', async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  await log.put(A);
+  const crashes = await crashesDuring(directory, () => log.put(A));
+  await log.close();
+  expect(crashes.length).toBeGreaterThan(2);
+  for (const files of crashes) {
+    restore(directory, files);
+    const after = await openLog(directory);
+    expect([await after.get(hashOf(A)), stored(directory)]).toEqual([new Uint8Array(A), names(A)]);
+    await after.close();
+  }
+});
+
+test('keepChunks deletes the others, but not those whose put finishes after the call', async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  const old = some(10);
+  await Promise.all([A, B, C, ...old].map((chunk) => log.put(chunk)));
+  await Promise.all([log.put(B), log.keep(hashOf(A)), log.put(C)]);
+  expect(stored(directory)).toEqual(names(A, B, C));
+  await log.keep();
+  expect(stored(directory)).toEqual([]);
+  await log.close();
+});
+
+test("keepChunks from one put's callback spares those that shared its sync", async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  const chunks = some(20);
+  const unfinished = new Set(chunks);
+  let keeping, expected;
+  const put = (chunk) =>
+    new Promise((resolve) =>
+      log.storage.putChunk(hashOf(chunk), chunk, () => {
+        unfinished.delete(chunk);
+        expected ??= names(...unfinished);
+        resolve((keeping ??= log.keep()));
+      }),
+    );
+  await Promise.all(chunks.map(put));
+  expect(stored(directory)).toEqual(expected);
+  await log.close();
+});
+
+test('a put is not undone by a removal that had already begun', async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  await log.put(A);
+  const { reached, release } = stall('unlink');
+  const keeping = log.keep();
+  await reached;
+  const putting = log.put(A);
+  await log.put(B);
+  release();
+  await Promise.all([keeping, putting]);
+  expect(stored(directory)).toEqual(names(A, B));
+  await log.close();
+});
+
+test('chunks and deletions of all storages make two calls at once, and appends do not wait for them', async () => {
+  const logs = [await openLog(scratch()), await openLog(scratch())];
+  await Promise.all(logs.flatMap((log) => some(10).map((chunk) => log.put(chunk))));
+  let [running, most] = [0, 0];
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  intercept(async (name, proceed, target) => {
+    most = Math.max(most, ++running);
+    if (String(target).includes(CHUNKS)) await released;
+    return proceed().finally(() => running--);
+  });
+  const work = logs.flatMap((log) => [
+    log.keep(),
+    ...[A, B, C].flatMap((chunk) => [log.put(chunk), log.get(hashOf(chunk))]),
+  ]);
+  try {
+    await vi.waitUntil(() => running >= 2);
+    await logs[0].append(A);
+    expect(most).toBe(3);
+    most = 0;
+  } finally {
+    release();
+  }
+  await Promise.all(work);
+  expect(most).toBe(2);
+  await Promise.all(logs.map((log) => log.close()));
+});
