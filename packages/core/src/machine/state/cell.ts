@@ -121,7 +121,11 @@ export class Cell {
     const count = this.items.length - this.gone;
     if (this.index && count > UNINDEXED_ITEMS) this.reindex(count, true);
     else this.index = undefined;
-    this.items = this.items.filter((item) => item !== GONE);
+    // Several times faster than `filter`, which grows its result as it goes.
+    const { items } = this;
+    const kept = new Array<unknown>(count);
+    for (let from = 0, to = 0; to < count; from++) if (items[from] !== GONE) kept[to++] = items[from];
+    this.items = kept;
     this.gone = 0;
   }
 
