@@ -103,7 +103,7 @@ export class Cell {
   push(item: unknown): void {
     const at = this.items.length;
     const room = this.index ? this.index.hashes.length * 2 : UNINDEXED_ITEMS;
-    if (at >= room && this.isTable) this.reindex(at, false);
+    if (at >= room && this.isTable) this.growIndex();
     this.fill(at, item);
   }
 
@@ -119,10 +119,10 @@ export class Cell {
   /** Drops what is GONE. The old array of items is left as it is, for a snapshot may be reading it. */
   compact(): void {
     const count = this.items.length - this.gone;
-    if (this.index && count > UNINDEXED_ITEMS) this.reindex(count, true);
-    else this.index = undefined;
-    // Several times faster than `filter`, which grows its result as it goes.
-    const { items } = this;
+    const { items, index } = this;
+    this.index =
+      count > UNINDEXED_ITEMS ? index?.resized(capacityFor(count), items.length / 2, true) : undefined;
+    // `filter` would grow its result as it goes.
     const kept = new Array<unknown>(count);
     for (let from = 0, to = 0; to < count; from++) if (items[from] !== GONE) kept[to++] = items[from];
     this.items = kept;
@@ -134,16 +134,22 @@ export class Cell {
     else if (this.index && at % 2 === 0) this.index.unlink(at / 2);
   }
 
-  private reindex(capacity: number, isCompacting: boolean): void {
-    const { items, index: old } = this;
-    const index = new KeyIndex(capacity);
-    let kept = 0;
-    for (let entry = 0; entry * 2 < items.length; entry++) {
-      const key = items[entry * 2];
-      if (key !== GONE) index.link(isCompacting ? kept++ : entry, old ? old.hashes[entry]! : hashOf(key));
+  private growIndex(): void {
+    const { items } = this;
+    if (this.index) {
+      this.index = this.index.resized(capacityFor(items.length), items.length / 2, false);
+      return;
     }
-    this.index = index;
+    this.index = new KeyIndex(items.length);
+    for (let at = 0; at < items.length; at += 2) {
+      if (items[at] !== GONE) this.index.link(at / 2, hashOf(items[at]));
+    }
   }
+}
+
+/** With room for over twice its entries, a table of steady size is compacted before it has to grow again. */
+function capacityFor(itemCount: number): number {
+  return Math.ceil((itemCount / 2) * 2.25);
 }
 
 function isSameKey(one: unknown, other: unknown): boolean {

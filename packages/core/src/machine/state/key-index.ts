@@ -1,5 +1,6 @@
 // Keys come from callers, who must not be able to aim them at one bucket. No order depends on a hash.
 const SEED = (Math.random() * 2 ** 32) | 0;
+const UNLINKED = -1;
 const float = new Float64Array(1);
 const halves = new Int32Array(float.buffer);
 
@@ -34,7 +35,7 @@ export class KeyIndex {
 
   constructor(capacity: number) {
     this.heads = new Int32Array(2 ** Math.ceil(Math.log2(capacity)));
-    this.links = new Int32Array(capacity);
+    this.links = new Int32Array(capacity).fill(UNLINKED);
     this.hashes = new Int32Array(capacity);
   }
 
@@ -60,9 +61,20 @@ export class KeyIndex {
     let before = this.heads[bucket]! - 1;
     if (before === entry) {
       this.heads[bucket] = this.links[entry]!;
-      return;
+    } else {
+      while (this.after(before) !== entry) before = this.after(before);
+      this.links[before] = this.links[entry]!;
     }
-    while (this.after(before) !== entry) before = this.after(before);
-    this.links[before] = this.links[entry]!;
+    this.links[entry] = UNLINKED;
+  }
+
+  /** A copy of the first `count` entries. It looks at no key: they lie all over the memory. */
+  resized(capacity: number, count: number, closesGaps: boolean): KeyIndex {
+    const { links, hashes } = this;
+    const index = new KeyIndex(capacity);
+    for (let entry = 0, kept = 0; entry < count; entry++) {
+      if (links[entry] !== UNLINKED) index.link(closesGaps ? kept++ : entry, hashes[entry]!);
+    }
+    return index;
   }
 }
