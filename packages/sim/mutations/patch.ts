@@ -6,9 +6,14 @@ export interface Patch {
   readonly replace: string;
 }
 
+/** A regular expression that matches just this text. */
+export function literal(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+}
+
 function patternFor(find: string): RegExp {
   const characters = find.match(/\S/g) ?? [];
-  return new RegExp(characters.map((each) => each.replace(/[$()*+.?[\\\]^{|}]/, '\\$&')).join('\\s*'), 'g');
+  return new RegExp(characters.map(literal).join('\\s*'), 'g');
 }
 
 export function applyPatch(source: string, { file, find, replace }: Patch): string {

@@ -1,22 +1,291 @@
+import type { Property } from '../src/checkers/violation.ts';
 import type { Patch } from './patch.ts';
 
 /** A rule of the protocol, and how to take it out. It is named for the shortcut that this leaves. */
 export interface Rule {
   readonly name: string;
   readonly patches: readonly Patch[];
+  /** The test that must fail without it: a file in test/scenarios, and the test's whole name. */
+  readonly scenario: readonly [file: string, test: string];
+  /** How it must fail. Any other failure shows nothing about the rule. */
+  readonly harm: RegExp;
 }
 
 function patch(file: string, find: string, replace: string): Patch {
   return { file: `packages/core/src/${file}.ts`, find, replace };
 }
 
-export const RULES: readonly Rule[] = [
+function violation(...properties: Property[]): RegExp {
+  return new RegExp(`^Violation: (${properties.join('|')}): `);
+}
+
+/** Replicas applied different logs, or one stopped because the cluster dropped what it had applied. */
+const LOSS = /^Violation: (one-order: |no-rollback: |durability: |no-stop: r\d stopped with ANARCHY)/;
+const NO_ANSWER = /^Violation: progress: call \d+ \(\w+\) got no answer/;
+
+const FINALITY: readonly Rule[] = [
   {
     name: 'ignore-tails',
     patches: [patch('protocol/select-log', 'tail: [...followed, ...extension]', 'tail: []')],
+    scenario: ['finality', 'an acknowledged entry survives when only a tail still shows it'],
+    harm: LOSS,
   },
+  {
+    name: 'longest-tail-of-anyone',
+    patches: [
+      patch('protocol/select-log', 'ofView.filter(({ header }) => header.signer !== primary)', 'ofView'),
+    ],
+    scenario: ['finality', "a lying primary's longer tail does not displace a follower's"],
+    harm: LOSS,
+  },
+  {
+    name: 'apply-on-certificate-in-memory',
+    patches: [
+      patch(
+        'protocol/common-case',
+        'effects.whenDurable(() => this.context.finalize(certificate));',
+        'this.context.finalize(certificate);',
+      ),
+    ],
+    scenario: ['finality', 'a follower applies nothing on a certificate that a power cut could take from it'],
+    harm: LOSS,
+  },
+  {
+    name: 'apply-on-own-certificate',
+    patches: [patch('protocol/common-case', 'if (roster.t >= 3)', 'if (false)')],
+    scenario: [
+      'finality',
+      'with seven replicas a follower applies nothing until every member has stored the certificate',
+    ],
+    harm: LOSS,
+  },
+  {
+    name: 'report-without-entries',
+    patches: [
+      patch(
+        'protocol/replica',
+        'directory, start, certificate, tail }',
+        'directory, start, certificate, tail: [] }',
+      ),
+    ],
+    scenario: [
+      'finality',
+      'a report brings the entries of its tail, which no other reachable replica may have',
+    ],
+    harm: LOSS,
+  },
+  {
+    name: 'sign-before-persist',
+    patches: [
+      patch(
+        'protocol/effects',
+        'this.whenDurable(() => this.sendAtOnce(to, message));',
+        'this.sendAtOnce(to, message);',
+      ),
+    ],
+    scenario: ['finality', 'a primary sends no entry that is not yet on its disk'],
+    harm: LOSS,
+  },
+  {
+    // Each half covers for the other: every group shares a member with the last, and that member either
+    // has its data, or stands aside as recovering, or leaves the group one countable report short.
+    name: 'emptied-replica-votes',
+    patches: [
+      patch('protocol/view-change', '(!founders || founders[header.signer] === directory)', 'true'),
+      patch('protocol/replica', 'founders[self] !== state.identity!.directory', 'false'),
+    ],
+    scenario: [
+      'finality',
+      'an emptied replica does not help to start a view while the only copy is out of reach',
+    ],
+    harm: LOSS,
+  },
+];
+
+const WAITING: readonly Rule[] = [
   {
     name: 'no-wait',
     patches: [patch('protocol/view-change', 'private hasWaited = false;', 'private hasWaited = true;')],
+    scenario: ['waiting', 'a new view waits for the report of a slow but correct replica'],
+    harm: LOSS,
   },
+  {
+    name: 'wait-counts-pauses',
+    patches: [
+      patch('runtime/running-clock', 'Math.min(now - this.readAt, this.intervalMs)', 'now - this.readAt'),
+    ],
+    scenario: ['waiting', 'time for which a member was frozen does not count towards its wait'],
+    harm: LOSS,
+  },
+  {
+    name: 'wait-ends-before-input',
+    patches: [patch('runtime/running-clock', 'this.clock.defer(', '((now) => now())(')],
+    scenario: [
+      'waiting',
+      'after a pause a member reads the reports that have arrived before it ends its wait',
+    ],
+    harm: LOSS,
+  },
+];
+
+const TAILS: readonly Rule[] = [
+  {
+    name: 'keep-forged-tail',
+    patches: [patch('protocol/select-log', '!rules.hasValidBundles(entry)', 'false')],
+    scenario: ['tails', 'a reported entry with a forged client signature is cut'],
+    harm: violation('validity'),
+  },
+  {
+    name: 'keep-future-stamp',
+    patches: [patch('protocol/select-log', 'entry.time > rules.latestStamp', 'false')],
+    scenario: ['tails', 'a reported entry stamped in the year 9999 is cut'],
+    harm: /^AssertionError: the year that the machine sees: expected 9999 /,
+  },
+  {
+    name: 'cut-every-future-stamp',
+    patches: [patch('protocol/select-log', 'isFuture && isMissingFromSome(entry)', 'isFuture')],
+    scenario: ['tails', 'an entry that every reporting member holds is kept, however far ahead its stamp'],
+    harm: LOSS,
+  },
+  {
+    name: 'discard-confirmed-entries',
+    patches: [patch('protocol/durable-state', "case 'view':", "case 'view': this.log.forgetBeside();")],
+    scenario: ['tails', 'a member keeps the entries that it confirmed, though the view never started for it'],
+    harm: NO_ANSWER,
+  },
+];
+
+const SIGNATURES: readonly Rule[] = [
+  {
+    name: 'no-client-signature-check',
+    patches: [
+      patch(
+        'wire/verifier',
+        'this.crypto.verify(key, bundleText(cluster.id, bundle.digest), bundle.signature)',
+        'true',
+      ),
+    ],
+    scenario: ['bundles', 'a follower refuses a bundle that the primary made up'],
+    harm: violation('validity'),
+  },
+  {
+    name: 'apply-repeats',
+    patches: [patch('machine/executor', 'if (first < session.next)', 'if (false)')],
+    scenario: [
+      'bundles',
+      'a bundle is applied once, though repeated within an entry, in a later one and in a later view',
+    ],
+    harm: violation('exactly-once'),
+  },
+  {
+    name: 'client-names-session',
+    patches: [patch('machine/executor', '`${entry.position}.${index}`', 'nonce')],
+    scenario: ['bundles', 'replaying a whole session after it has ended applies nothing again'],
+    harm: violation('exactly-once'),
+  },
+  {
+    name: 'count-signatures',
+    patches: [
+      patch(
+        'wire/verifier',
+        'members.every((member) => statements.some(({ signer }) => signer === member))',
+        'true',
+      ),
+    ],
+    scenario: ['certificates', 'a liar cannot certify an entry by signing it twice'],
+    harm: violation('one-order', 'no-false-accusation'),
+  },
+  {
+    name: 'client-skips-answer-check',
+    patches: [
+      patch(
+        'client/client-core',
+        'runningHash(crypto, reply.previous, receipt.head, root) !== receipt.digest',
+        'false',
+      ),
+    ],
+    scenario: ['certificates', 'a client refuses a false answer that comes with a true receipt'],
+    harm: violation('right-result'),
+  },
+  {
+    name: 'client-skips-receipt-check',
+    patches: [patch('client/client-core', '!verifier.receipt(receipt)', 'false')],
+    scenario: ['certificates', 'a client refuses a false answer whose receipt only the primary signed'],
+    harm: violation('right-result'),
+  },
+];
+
+const ACCUSATIONS: readonly Rule[] = [
+  {
+    name: 'accuse-older-report',
+    patches: [patch('protocol/check-evidence', 'certificate.view < header.view', 'true')],
+    scenario: ['accusations', 'an old report is not held against a newer certificate'],
+    harm: violation('no-false-accusation'),
+  },
+  {
+    name: 'accuse-after-later-start',
+    patches: [patch('protocol/check-evidence', 'header.startView <= certificate.view', 'true')],
+    scenario: [
+      'accusations',
+      'a hidden certificate is not held against a report from after its entry was rightly dropped',
+    ],
+    harm: violation('no-false-accusation'),
+  },
+  {
+    name: 'resume-view-after-restart',
+    patches: [patch('protocol/replica', 'if (state.identity && this.isMember)', 'if (false)')],
+    scenario: [
+      'accusations',
+      'a member that restarts during a view change confirms no second log for that view',
+    ],
+    harm: violation('no-false-accusation'),
+  },
+];
+
+const PROGRESS: readonly Rule[] = [
+  {
+    name: 'content-with-applying',
+    patches: [
+      patch(
+        'protocol/common-case',
+        '2 * (oldest.slot.applyMs ?? 0)',
+        '(oldest.slot.applyMs === undefined ? 0 : Infinity)',
+      ),
+    ],
+    scenario: ['progress', 'a primary that orders a bundle but withholds its result is replaced'],
+    harm: NO_ANSWER,
+  },
+  {
+    name: 'tolerate-censorship',
+    patches: [patch('protocol/common-case', "suspicion.complain('censorship', this.group.primary);", ';')],
+    scenario: ['progress', 'a client that an idle primary ignores is served'],
+    harm: NO_ANSWER,
+  },
+  {
+    name: 'follow-any-suspect',
+    patches: [patch('protocol/suspicion', 'return isGrounded &&', 'return')],
+    scenario: ['progress', 'a liar cannot end a good view by suspecting later views that it is part of'],
+    harm: NO_ANSWER,
+  },
+  {
+    name: 'late-founder-recovers',
+    patches: [
+      patch(
+        'protocol/replica',
+        'founders[self] !== state.identity!.directory',
+        '(this.isLate ??= !state.start && !this.isMember)',
+      ),
+    ],
+    scenario: ['progress', 'a founder that learns late of the founding can stand in for one that died'],
+    harm: NO_ANSWER,
+  },
+];
+
+export const RULES: readonly Rule[] = [
+  ...FINALITY,
+  ...WAITING,
+  ...TAILS,
+  ...SIGNATURES,
+  ...ACCUSATIONS,
+  ...PROGRESS,
 ];
