@@ -39,16 +39,16 @@ export class Chooser {
   }
 }
 
-/** Runs a schedule from its beginning, or returns nothing to stop. `done` estimates the share of the tree so far. */
-export type Visit = (path: Path, done: number) => Chooser | undefined;
+/** Runs a schedule from its beginning, or returns nothing to stop. */
+export type Visit = (path: Path) => Chooser | undefined;
 
 /**
  * Visits each path that fits one of the bounds, depth first and once each. A path's children
  * add one departure after its last, so every path has exactly one parent, whose run lists its options.
  */
 export function walk(bounds: readonly Bound[], visit: Visit): void {
-  function descend(path: Path, used: Bound, before: readonly Choice[], done: number, share: number): boolean {
-    const choices = visit(path, done)?.choices;
+  function descend(path: Path, used: Bound, before: readonly Choice[]): boolean {
+    const choices = visit(path)?.choices;
     if (!choices) return false;
     checkReplay(before, choices);
     const children = choices.flatMap(({ kind, options }, number) => {
@@ -57,13 +57,12 @@ export function walk(bounds: readonly Bound[], visit: Visit): void {
       if (number < before.length || !bounds.some(fits)) return [];
       return Array.from({ length: options - 1 }, (_, index) => ({ number, option: index + 1, spent }));
     });
-    const each = share / children.length;
-    return children.every(({ number, option, spent }, index) => {
+    return children.every(({ number, option, spent }) => {
       const child = new Map(path).set(number, option);
-      return descend(child, spent, choices.slice(0, number + 1), done + index * each, each);
+      return descend(child, spent, choices.slice(0, number + 1));
     });
   }
-  descend(new Map(), { rewirings: 0, faults: 0, delays: 0 }, [], 0, 1);
+  descend(new Map(), { rewirings: 0, faults: 0, delays: 0 }, []);
 }
 
 /** The walk is exhaustive only if the same answers always lead to the same questions. */

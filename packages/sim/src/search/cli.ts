@@ -22,10 +22,10 @@ function parseBound(text: string): Bound {
 
 function progressPrinter(): NonNullable<shipped.SearchOptions['onProgress']> {
   let printedAt = performance.now();
-  return (schedules, twin, done) => {
+  return (schedules, twin) => {
     if (performance.now() - printedAt < PROGRESS_INTERVAL_MS) return;
     printedAt = performance.now();
-    console.error(`${schedules} schedules; twin r${twin}, ${Math.floor(100 * done)}% of its first choices`);
+    console.error(`${schedules} schedules so far, now with r${twin} as the twin`);
   };
 }
 

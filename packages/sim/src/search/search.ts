@@ -7,8 +7,7 @@ export interface SearchOptions {
   readonly twins: readonly number[];
   /** A schedule is run if it fits any one of these. */
   readonly bounds: readonly Bound[];
-  /** `done` estimates the share of this twin's schedules that have been run. */
-  readonly onProgress?: (schedules: number, twin: number, done: number) => void;
+  readonly onProgress?: (schedules: number, twin: number) => void;
 }
 
 export interface Finding {
@@ -30,13 +29,13 @@ export function search({ twins, bounds, onProgress }: SearchOptions): SearchResu
   const reached = new Map(MILESTONES.map((milestone) => [milestone, 0]));
   const result: SearchResult = { schedules: 0, reached, failure: undefined };
   for (const twin of twins) {
-    walk(bounds, (path, done) => {
+    walk(bounds, (path) => {
       const chooser = new Chooser(path);
       const outcome = new Schedule(twin, chooser).run();
       for (const [milestone, count] of reached)
         if (outcome.reached.has(milestone)) reached.set(milestone, count + 1);
       result.schedules++;
-      onProgress?.(result.schedules, twin, done);
+      onProgress?.(result.schedules, twin);
       const { violation } = outcome;
       if (!violation) return chooser;
       result.failure = { schedule: nameOf(twin, path), departures: chooser.departures, violation };
