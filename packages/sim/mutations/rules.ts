@@ -23,6 +23,12 @@ function violation(...properties: Property[]): RegExp {
 const LOSS = /^Violation: (one-order: |no-rollback: |durability: |no-stop: r\d stopped with ANARCHY)/;
 const NO_ANSWER = /^Violation: progress: call \d+ \(\w+\) got no answer/;
 
+const NEVER_RECOVERING = patch('protocol/replica', 'founders[self] !== state.identity!.directory', 'false');
+const EMPTIED = [
+  'finality',
+  'an emptied replica does not help to start a view while the only copy is out of reach',
+] as const;
+
 const FINALITY: readonly Rule[] = [
   {
     name: 'ignore-tails',
@@ -87,17 +93,20 @@ const FINALITY: readonly Rule[] = [
     harm: LOSS,
   },
   {
-    // Each half covers for the other: every group shares a member with the last, and that member either
-    // has its data, or stands aside as recovering, or leaves the group one countable report short.
+    name: 'emptied-replica-takes-part',
+    patches: [NEVER_RECOVERING],
+    scenario: EMPTIED,
+    harm: LOSS,
+  },
+  {
+    // Counting its report does no harm by itself: the members' own reports already make n−t, and an emptied
+    // replica that stands aside is no member of a view that starts.
     name: 'emptied-replica-votes',
     patches: [
       patch('protocol/view-change', '(!founders || founders[header.signer] === directory)', 'true'),
-      patch('protocol/replica', 'founders[self] !== state.identity!.directory', 'false'),
+      NEVER_RECOVERING,
     ],
-    scenario: [
-      'finality',
-      'an emptied replica does not help to start a view while the only copy is out of reach',
-    ],
+    scenario: EMPTIED,
     harm: LOSS,
   },
 ];
@@ -107,6 +116,12 @@ const WAITING: readonly Rule[] = [
     name: 'no-wait',
     patches: [patch('protocol/view-change', 'private hasWaited = false;', 'private hasWaited = true;')],
     scenario: ['waiting', 'a new view waits for the report of a slow but correct replica'],
+    harm: LOSS,
+  },
+  {
+    name: 'report-before-announcement',
+    patches: [patch('runtime/outbox', "['view', 'report']", "['report', 'view']")],
+    scenario: ['waiting', 'on a congested link a report does not overtake the announcement of its view'],
     harm: LOSS,
   },
   {
@@ -253,6 +268,24 @@ const PROGRESS: readonly Rule[] = [
       ),
     ],
     scenario: ['progress', 'a primary that orders a bundle but withholds its result is replaced'],
+    harm: NO_ANSWER,
+  },
+  {
+    name: 'later-receipt-excuses',
+    patches: [patch('protocol/common-case', 'slot === this.pipeline.oldest?.slot', 'true')],
+    scenario: [
+      'progress',
+      "a primary cannot starve one client by signing results only for other clients' entries",
+    ],
+    harm: NO_ANSWER,
+  },
+  {
+    name: 'member-takes-given-receipts',
+    patches: [patch('protocol/replica', 'this.commonCase && message.receipt?.view === state.view', 'false')],
+    scenario: [
+      'progress',
+      "a primary cannot starve one client by passing on receipts only for other clients' entries",
+    ],
     harm: NO_ANSWER,
   },
   {

@@ -63,6 +63,7 @@ test('a follower applies nothing on a certificate that a power cut could take fr
   primary.reports(story);
   follower.reports(story);
   expect(stage.finish(call)).toBe('first second');
+  expect(stage.write('third', stage.addClient())).toBe('first second third');
   stage.settle();
   expect(stage.host(1).state!.log.includes(entry)).toBe(false);
 });

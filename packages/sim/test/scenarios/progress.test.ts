@@ -34,6 +34,24 @@ test("a primary cannot starve one client by signing results only for other clien
   stage.settle();
 });
 
+test("a primary cannot starve one client by passing on receipts only for other clients' entries", () => {
+  const stage = Stage.open();
+  const [favoured, starved] = [stage.client, stage.addClient()];
+  const liar = stage.corrupt(0);
+  stage.drop({ from: 0, to: starved });
+  for (const type of ['statement', 'entries'] as const) stage.drop({ from: 0, type });
+  stage.rewrite({ from: 0, to: favoured, type: 'reply' }, (reply) => {
+    const { bundles } = liar.host.state!.log.find(reply.receipt)!.cached!;
+    if (bundles.every(({ contents }) => contents.key !== starved.publicKey))
+      liar.tell([1], { type: 'entries', receipt: reply.receipt, entries: [] });
+    return [reply];
+  });
+  const call = stage.begin('starved', starved);
+  keepBusy(favoured, call);
+  expect(stage.finish(call)).toBe('first starved');
+  stage.settle();
+});
+
 test('a client whose replies the primary withholds gets them from a follower', () => {
   const stage = Stage.open();
   stage.corrupt(0);
