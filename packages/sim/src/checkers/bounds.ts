@@ -1,3 +1,4 @@
+import type { Cluster } from '@xpaxos/core';
 import { Process } from '../world/process.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
 import { Violation } from './violation.ts';
@@ -42,19 +43,20 @@ export function checkOutboxes({ name, runtime }: SimReplica): Violation | undefi
     : undefined;
 }
 
-// About twice the most that the shipped code was seen to hold.
-const ITEMS = 20_000;
-const ITEMS_PER_ENTRY = 60;
+// Two to four times the most that the shipped code was seen to hold.
+const ITEMS_PER_PEER = 2000;
+const ITEMS_PER_ENTRY = 40;
 const WINDOWS = 24;
 
-/** At rest a replica holds a few windows of bytes however long its log is, and a little for each entry. */
+/** At rest, with a machine whose state is small, a replica holds a few windows of bytes and a little for each entry. */
 export function checkMemory(
   { name, runtime, state }: SimReplica,
-  windowBytes: number,
+  { windowBytes, replicas }: Cluster,
 ): Violation | undefined {
   if (!runtime || !state) return undefined;
   const { items, bytes } = footprintOf(runtime);
-  if (items <= ITEMS + ITEMS_PER_ENTRY * state.log.length && bytes <= WINDOWS * windowBytes) return undefined;
+  const maxItems = ITEMS_PER_PEER * replicas.length + ITEMS_PER_ENTRY * state.log.length;
+  if (items <= maxItems && bytes <= WINDOWS * windowBytes) return undefined;
   const detail = `${name} is at rest with ${items} items and ${bytes} bytes in memory, for ${state.log.length} entries`;
   return new Violation('bounded-queues', detail);
 }

@@ -2,31 +2,36 @@ import { defineMachine } from '@xpaxos/core';
 import type { Call } from './history.ts';
 import { Violation } from './violation.ts';
 
-/** A token that no other call uses, the size of the padding to answer with, and padding. */
-export type ChainArgument = readonly [token: number, answerBytes: number, padding: string];
-/** What a call found: the length of the chain, and its last token. */
-export type Sighting = readonly [length: number, last: number, padding: string];
-
 const NO_TOKEN = -1;
+
+/**
+ * Arguments and results are two numbers and some padding, as text, which is the cheapest to carry and compare.
+ * An argument holds a token that no other call uses, and how much padding to answer with.
+ * A result holds what the call found: the length of the chain, and its last token.
+ */
+export function pair(first: number, second: number, paddingBytes = 0): string {
+  return `${first} ${second} ${'.'.repeat(paddingBytes)}`;
+}
+
+function numbersOf(text: unknown): [number, number] {
+  const [first, second] = (text as string).split(' ', 2);
+  return [Number(first), Number(second)];
+}
 
 /** Each answer names its own place in the order, so judging a history needs no search. */
 export const chain = defineMachine({
   name: 'chain',
   initial: () => ({ length: 0, last: NO_TOKEN }),
   commands: {
-    append(state, [token, answerBytes]: ChainArgument): Sighting {
-      const found = [state.length, state.last, '.'.repeat(answerBytes)] as const;
-      state.length++;
+    append(state, argument: string): string {
+      const [token, answerBytes] = numbersOf(argument);
+      const found = pair(state.length++, state.last, answerBytes);
       state.last = token;
       return found;
     },
   },
   queries: {
-    read: (state, [, answerBytes]: ChainArgument): Sighting => [
-      state.length,
-      state.last,
-      '.'.repeat(answerBytes),
-    ],
+    read: (state, argument: string): string => pair(state.length, state.last, numbersOf(argument)[1]),
   },
 });
 
@@ -46,11 +51,11 @@ function isAnswered(call: Call): boolean {
 
 /** The append at each place that some answer shows. */
 function findAppends(answered: readonly Call[], appends: readonly Call[]): Map<number, Call> | Violation {
-  const byToken = new Map(appends.map((call) => [(call.argument as ChainArgument)[0], call]));
+  const byToken = new Map(appends.map((call) => [numbersOf(call.argument)[0], call]));
   const byPlace = new Map<number, Call>();
   const places = new Map<Call, number>();
   for (const witness of answered) {
-    const [length, last] = witness.value as Sighting;
+    const [length, last] = numbersOf(witness.value);
     const shown: [number, Call | undefined][] =
       length === 0 && last === NO_TOKEN ? [] : [[length, byToken.get(last)]];
     if (witness.kind === 'command') shown.push([length + 1, witness]);
@@ -99,7 +104,7 @@ export function checkChain(calls: readonly Call[]): Violation | undefined {
   if (byPlace instanceof Violation) return byPlace;
   const reads = answered
     .filter(({ kind }) => kind === 'query')
-    .map((call) => ({ call, place: (call.value as Sighting)[0] + 0.5 }));
+    .map((call) => ({ call, place: numbersOf(call.value)[0] + 0.5 }));
   return (
     fillGaps(byPlace, appends) ??
     findInversion([...reads, ...[...byPlace].map(([place, call]) => ({ call, place }))])

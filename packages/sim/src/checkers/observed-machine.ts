@@ -16,9 +16,11 @@ export interface Step {
 export type Handler = (state: unknown, argument: unknown, context: Context) => unknown;
 
 export const FAILED = 'failed';
+const READABLE_LENGTH = 200;
 
 export function fingerprint(value: unknown): string {
   if (typeof value === 'number' && value !== 0) return String(value);
+  if (typeof value === 'string') return `'${value}'`;
   try {
     const { buffer, byteOffset, length } = encodeValue([value]);
     return `0x${Buffer.from(buffer, byteOffset, length).toString('hex')}`;
@@ -29,10 +31,11 @@ export function fingerprint(value: unknown): string {
 
 /** Turns the fingerprints in an outcome back into values, for a message. */
 export function readable(outcome: string): string {
-  return outcome.replace(/\b0x([0-9a-f]+)$/, (_, hex: string) => {
+  const text = outcome.replace(/\b0x([0-9a-f]+)$/, (_, hex: string) => {
     const [value] = decodeValue(Buffer.from(hex, 'hex')) as [unknown];
     return inspect(value, { breakLength: Infinity, depth: 6, maxStringLength: 60 });
   });
+  return text.length > READABLE_LENGTH ? `${text.slice(0, READABLE_LENGTH)}…` : text;
 }
 
 export function outcomeOfThrow(error: unknown): string {

@@ -18,6 +18,8 @@ export class Conditions {
   readonly lags = new Set<Lag>();
   /** The usual time of one frame and one sync. */
   readonly stepMs: number;
+  /** The longest that a timely frame may take. */
+  readonly linkLimitMs: number;
   private readonly random: Random;
   private readonly delta: number;
 
@@ -25,7 +27,7 @@ export class Conditions {
     const { delta, network } = sim.world;
     this.random = random;
     this.delta = delta;
-    const linkLimit = TIMELY_SHARE * delta * random.between(0.5, 0.9);
+    const linkLimit = (this.linkLimitMs = TIMELY_SHARE * delta * random.between(0.5, 0.9));
     const syncLimit = (TIMELY_SHARE * delta - linkLimit) / 2;
     const link = delta * 0.15 ** random.between(1, 2.5);
     const sync = delta * 0.04 ** random.between(1, 2);

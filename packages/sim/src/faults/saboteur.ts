@@ -110,6 +110,7 @@ export class Saboteur {
   /** Makes some replicas as slow as a correct one may be. */
   drag(): void {
     const { sim, random } = this.storm;
+    if (random.chance(0.3)) return this.clog();
     const episode = this.begin(this.storm.deltas(1, 4));
     const nodes = random.chance(0.3) ? sim.benign : [random.pick(sim.benign)];
     sim.world.trace?.('**', `links and disks come close to Δ on ${nodes.map(({ name }) => name).join(', ')}`);
@@ -120,6 +121,14 @@ export class Saboteur {
   /** Whether no correct replica is in a view change. */
   private get isSteady(): boolean {
     return this.budget.correct.every(({ state }) => state && state.view === state.startView);
+  }
+
+  private clog(): void {
+    const { sim, random } = this.storm;
+    const from = random.pick(sim.benign);
+    sim.world.trace?.('**', `the send buffers of ${from.name} are full`);
+    this.stage.paths.reach('full send buffers');
+    for (const to of sim.replicas) sim.world.network.clog(from, to, this.stage.conditions.linkLimitMs);
   }
 
   private strike(victim: SimReplica): void {

@@ -70,8 +70,8 @@ export class Conspiracy {
     if (isPlaced && !needs.includes('view change')) return;
     plot.after(this.stage.conditions.stepMs * random.between(0.3, 3), () => {
       if (storm.isOver) return;
+      if (random.chance(0.5)) this.saboteur.drag();
       this.endView(plot);
-      if (random.chance(0.3)) this.saboteur.drag();
       if (random.chance(0.3)) this.saboteur.lieInWait(1);
       if (!isPlaced) plot.after(plot.deltas(0.5, 2), () => this.steer(plot, storm, needs, nudges - 1));
     });

@@ -94,6 +94,21 @@ export const ORDERING_LIES = {
     },
   },
 
+  starvation: {
+    needs: 'member',
+    tell(plot) {
+      const { sim } = plot;
+      const { publicKey } = plot.random.pick(sim.clients);
+      plot.rewrite('reply', (_, __, to) => (to.publicKey === publicKey ? [] : undefined));
+      plot.rewrite('statement', ({ statement: { kind, signer, position } }) => {
+        const bundles = sim.replicas[signer]?.state?.log.at(position)?.cached?.bundles ?? [];
+        return kind === 'RESULT' && bundles.some(({ contents }) => contents.key === publicKey)
+          ? []
+          : undefined;
+      });
+    },
+  },
+
   'wrong results': {
     needs: 'nothing',
     tell(plot) {

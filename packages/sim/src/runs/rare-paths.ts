@@ -57,6 +57,7 @@ const OTHERS = [
   'fault: every replica at once',
   'fault: two sides',
   'delays just within Δ',
+  'full send buffers',
   'lying to the end',
 ] as const;
 

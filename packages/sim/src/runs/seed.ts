@@ -1,6 +1,7 @@
 import { messageOf } from '@xpaxos/core';
 import { WINDOW_HEADROOM_BYTES } from '@xpaxos/core/internal';
-import { chain, checkChain, type ChainArgument } from '../checkers/chain.ts';
+import { checkMemory } from '../checkers/bounds.ts';
+import { chain, checkChain, pair } from '../checkers/chain.ts';
 import type { Operation } from '../checkers/history.ts';
 import { Violation } from '../checkers/violation.ts';
 import { Simulation } from '../simulation.ts';
@@ -25,6 +26,8 @@ export interface SeedResult extends StressSummary {
 }
 
 const KIB = 1024;
+/** Walking a replica's memory is too slow for every seed. */
+const WEIGHED_EVERY = 16;
 /** Room for the name, the tag and the other fields beside the padding. */
 const ENVELOPE_BYTES = 128;
 
@@ -49,7 +52,7 @@ function chainOperations(maxBytes: number, largeShare: number): (random: Random)
   return (random) => {
     const size = (): number =>
       random.chance(largeShare) ? random.integer(maxBytes / 4, maxBytes - ENVELOPE_BYTES) : 0;
-    const argument: ChainArgument = [token++, size(), '.'.repeat(size())];
+    const argument = pair(token++, size(), size());
     return random.chance(0.2)
       ? { kind: 'query', name: 'read', argument }
       : { kind: 'command', name: 'append', argument };
@@ -64,13 +67,16 @@ export function runSeed(seed: number, options: SeedOptions = {}): SeedResult {
   const { random, cluster } = sim.world;
   sim.world.trace?.('**', `${mode} mode, ${JSON.stringify({ ...planned, replicas })}`);
   traceMessages(sim.world);
-  const largeShare = random.chance(0.15) ? random.pick([0.01, 0.01, 0.02, 0.08]) : 0;
+  const largeShare = random.chance(0.12) ? random.pick([0.01, 0.01, 0.02, 0.08]) : 0;
   const stress = new Stress(sim, chainOperations(cluster.maxOperationBytes, largeShare));
   let summary: StressSummary = { operations: 0, viewChanges: 0 };
   let failure: string | undefined;
   try {
     summary = stress.run(mode);
-    failure = checkChain(sim.referee.history.calls)?.message;
+    sim.referee.report(checkChain(sim.referee.history.calls));
+    if (seed % WEIGHED_EVERY === 0)
+      for (const replica of sim.benign) sim.referee.report(checkMemory(replica, cluster));
+    sim.run(0);
   } catch (error) {
     failure = error instanceof Violation || !(error instanceof Error) ? messageOf(error) : error.stack;
   }

@@ -1,4 +1,4 @@
-import { checkMemory, checkOutboxes } from '../checkers/bounds.ts';
+import { checkOutboxes } from '../checkers/bounds.ts';
 import type { Operation } from '../checkers/history.ts';
 import { WORST_SKEW } from '../faults/catalogue.ts';
 import { Conditions } from '../faults/conditions.ts';
@@ -20,7 +20,7 @@ export interface StressSummary {
   readonly viewChanges: number;
 }
 
-const BURSTS = 16;
+const BURSTS = 7;
 
 /** One random run: a storm of faults under load, then a calm in which everything must come right. */
 export class Stress {
@@ -47,7 +47,7 @@ export class Stress {
       this.paths,
       this.nextOperation,
     );
-    const stir = (): void => this.workload.burst(random.integer(2, 12));
+    const stir = (): void => this.workload.burst(random.integer(2, 18));
     this.stage = { conditions: new Conditions(sim, random.fork()), paths: this.paths, stir };
     this.saboteur = new Saboteur(this.storm, this.stage);
     // A view change accepts a stamp 2S beyond a clock that is S beyond the worst.
@@ -80,13 +80,13 @@ export class Stress {
 
   private rage(conspiracy: Conspiracy | undefined): void {
     const { sim, random, storm, saboteur, stage } = this;
-    const ms = storm.deltas(12, 24);
+    const ms = storm.deltas(10, 20);
     const spread = (times: number, action: () => void): void => {
       for (let index = 0; index < times; index++)
         storm.after((ms * (index + random.next())) / (times + 0.5), action);
     };
     spread(BURSTS, stage.stir);
-    spread(conspiracy ? random.integer(1, 2) : random.integer(3, 5), () => saboteur.attack());
+    spread(conspiracy ? random.integer(1, 2) : random.integer(2, 5), () => saboteur.attack());
     spread(random.integer(0, 1), () => saboteur.drag());
     if (conspiracy) spread(random.integer(2, 3), () => conspiracy.lie(storm.deltas(3, 12), storm));
     sim.run(ms);
@@ -97,23 +97,23 @@ export class Stress {
   private checkProgress(): void {
     const { sim, workload } = this;
     workload.burst(2);
+    // A liar can hide one caller's starvation behind the progress of another.
+    const calm = new Episode(sim, this.random.fork());
+    calm.every(1, 2, () => sim.submit(this.nextOperation()));
     sim.runUntil(() => workload.isDone, 'calls get no answer although the faults have stopped');
+    calm.end();
     sim.settle();
   }
 
   private checkRest(hasLied: boolean): void {
-    const { sim, random } = this;
+    const { sim } = this;
     const { referee, world } = sim;
     const { scheduler, cluster } = world;
     const began = scheduler.now;
     const call = sim.submit(this.nextOperation());
     sim.runUntil(() => call.settledAt !== undefined, 'the last call gets no answer');
     if (!hasLied) referee.checkLag(scheduler.now - began + cluster.skewMs);
-    const isWeighed = random.chance(0.05);
-    for (const replica of sim.benign) {
-      referee.report(checkOutboxes(replica));
-      if (isWeighed) referee.report(checkMemory(replica, cluster.windowBytes));
-    }
+    for (const replica of sim.benign) referee.report(checkOutboxes(replica));
     sim.run(0);
   }
 }

@@ -30,6 +30,7 @@ class End implements Link {
   other!: End;
   isOpen = true;
   lastArrival = 0;
+  isClogged = false;
   /** Frames that it sent into a cut. They arrive if that heals before the connection ends. */
   readonly held: Uint8Array[] = [];
   private readonly network: Network;
@@ -44,7 +45,7 @@ class End implements Link {
   }
 
   get bufferedBytes(): number {
-    return this.held.length > 8 ? STALLED_BUFFER_BYTES : 0;
+    return this.isClogged || this.held.length > 8 ? STALLED_BUFFER_BYTES : 0;
   }
 
   send(frame: Uint8Array): void {
@@ -79,6 +80,7 @@ export class Network {
   private readonly scheduler: Scheduler;
   private readonly routes = new Map<Node, Map<Node, Route>>();
   private isDialDue = false;
+  private draining: End | undefined;
 
   constructor(scheduler: Scheduler, latency: (from: Node, to: Node) => number) {
     this.scheduler = scheduler;
@@ -108,6 +110,19 @@ export class Network {
 
   mendAll(): void {
     for (const from of this.nodes) for (const to of this.nodes) this.mend(from, to);
+  }
+
+  /** The connection looks full for `ms`, so frames wait in the sender's own queues. That wait is all their delay. */
+  clog(from: Node, to: Node, ms: number): void {
+    const { end } = this.route(from, to);
+    if (!end || end.isClogged) return;
+    end.isClogged = true;
+    this.scheduler.after(ms, () => {
+      end.isClogged = false;
+      this.draining = end;
+      if (end.isOpen) end.tell((events) => events.drained(end));
+      this.draining = undefined;
+    });
   }
 
   /** Ends the connection, loses what was in it, and tells both ends. */
@@ -173,10 +188,8 @@ export class Network {
   }
 
   private afterFramesOf(end: End, action: () => void): void {
-    end.lastArrival = Math.max(
-      end.lastArrival,
-      this.scheduler.now + this.latency(end.owner, end.other.owner),
-    );
+    const delay = end === this.draining ? 0 : this.latency(end.owner, end.other.owner);
+    end.lastArrival = Math.max(end.lastArrival, this.scheduler.now + delay);
     this.scheduler.at(end.lastArrival, action);
   }
 

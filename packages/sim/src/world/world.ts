@@ -1,4 +1,5 @@
-import { DEFAULT_SETTINGS, type Cluster, type Crypto, type Settings, type Signer } from '@xpaxos/core';
+import { DEFAULT_SETTINGS, MAX_REPLICAS, XPaxosError } from '@xpaxos/core';
+import type { Cluster, Crypto, Settings, Signer } from '@xpaxos/core';
 import { Roster } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { Network } from './network.ts';
@@ -34,6 +35,9 @@ export class World {
   readonly trace: ((who: string, what: string) => void) | undefined;
 
   constructor({ seed = 1, replicas = 3, signatures = 'stand-in', trace, ...settings }: WorldOptions) {
+    if (!Number.isInteger(replicas) || replicas < 1 || replicas % 2 === 0 || replicas > MAX_REPLICAS) {
+      throw new XPaxosError('BAD_CONFIG', `"replicas" must be an odd number from 1 to ${MAX_REPLICAS}.`);
+    }
     const random = (this.random = new Random(seed));
     const entropy = random.fork();
     this.crypto = {
