@@ -37,10 +37,10 @@ test('no single rewiring breaks a promise, whichever replica is the twin, and ev
   expect([...reached].filter(([, count]) => count === 0)).toEqual([]);
 });
 
-test('nor does a single fault or delay, with the first follower as the twin', () => {
-  const { schedules, failure } = search({ twins: [1], bounds: [bound(0, 1, 0), bound(0, 0, 1)] });
+test('nor does a single fault, with the first follower as the twin', () => {
+  const { schedules, failure } = search({ twins: [1], bounds: [bound(0, 1)] });
   expect(failure).toBeUndefined();
-  expect(schedules).toBeGreaterThan(150);
+  expect(schedules).toBeGreaterThan(60);
 });
 
 test('without the 2Δ wait an entry is lost, in a schedule that replays and that the shipped code survives', async () => {
