@@ -44,7 +44,7 @@ function refuse(problem: string): never {
 
 function checkHandlers(field: string, handlers: unknown): void {
   if (typeof handlers !== 'object' || handlers === null) refuse(`"${field}" must be an object of functions`);
-  for (const [name, handler] of Object.entries(handlers)) {
+  for (const [name, handler] of Object.entries(handlers) as [string, unknown][]) {
     if (typeof handler !== 'function') refuse(`${field}.${name} must be a function`);
     if (name === 'then') refuse(`rename ${field}.then, which would make "${field}" look like a promise`);
     if (name.length > MAX_NAME_LENGTH) refuse(`shorten ${field}.${name} to ${MAX_NAME_LENGTH} characters`);

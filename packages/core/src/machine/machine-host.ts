@@ -20,7 +20,8 @@ export class MachineHost {
     maxResultBytes: number,
     onFailure: (name: string, error: unknown) => void,
   ) {
-    const byName = (handlers: object): Map<unknown, Handler> => new Map(Object.entries(handlers));
+    const byName = (handlers: object): Map<unknown, Handler> =>
+      new Map(Object.entries(handlers as Record<string, Handler>));
     this.handlers = new Map([
       [OperationKind.command, byName(machine.commands)],
       [OperationKind.query, byName(machine.queries)],
