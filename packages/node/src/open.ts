@@ -29,6 +29,11 @@ export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends
   readonly storage?: Storage;
   /** The `host:port` that the default transport binds, if not the one in the cluster file, as behind NAT. */
   readonly listen?: string;
+  /**
+   * For one start of every replica, after fixing a machine whose wrong results were certified by chance:
+   * goes on even though replaying the log now gives other results than callers were told.
+   */
+  readonly acceptNewResults?: boolean;
 }
 
 type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
@@ -59,7 +64,9 @@ function storageFor({ data, storage }: ReplicaOptions): Storage {
 export async function openReplica<Machine extends AnyMachine>(
   options: ReplicaOptions<Machine>,
 ): Promise<Replica<Machine>> {
-  return await startReplica({ ...wire(options), machine: options.machine, storage: storageFor(options) });
+  const wiring = wire(options);
+  const { machine, acceptNewResults } = options;
+  return await startReplica({ ...wiring, machine, acceptNewResults, storage: storageFor(options) });
 }
 
 /** Calls a cluster from outside. Resolves at once; calls wait for the cluster, each until its deadline. */

@@ -9,6 +9,7 @@ import { checkIdentity, identify } from '../runtime/identity.ts';
 import { Journal } from '../runtime/journal.ts';
 import { ReplicaRuntime } from '../runtime/replica-runtime.ts';
 import { maxFrameBytes } from '../wire/limits.ts';
+import type { Identity } from '../wire/records.ts';
 import { Verifier } from '../wire/verifier.ts';
 import { Handle } from './handle.ts';
 import type { Client, Replica } from './types.ts';
@@ -29,6 +30,7 @@ export interface StartClientOptions extends StartOptions {
 export interface StartReplicaOptions<Machine extends AnyMachine> extends StartOptions {
   readonly machine: Machine;
   readonly storage: Storage;
+  readonly acceptNewResults?: boolean;
 }
 
 /** Resolves at once; calls wait for the links. */
@@ -56,22 +58,49 @@ export async function startClient<Machine extends AnyMachine>(
   return new Handle({ core: client.core, release });
 }
 
-/** Resolves once the replica has read its data and listens. It does not wait for its peers. */
+/** A damaged log may have held promises that cannot be had back from peers, so none of it is trusted. */
+async function openJournal(
+  options: StartReplicaOptions<AnyMachine>,
+  identity: Identity,
+): Promise<[Journal, Identity]> {
+  const { cluster, storage, crypto, logger } = options;
+  const open = async (): Promise<[Journal, Identity]> => {
+    const journal = new Journal(storage, crypto, cluster.windowBytes);
+    const { hasSetAside } = await storage.open((encoded, extent) => {
+      const stored = journal.replay(encoded, extent);
+      if (stored) checkIdentity(stored, identity, storage.name);
+    });
+    journal.endReplay();
+    return [journal, { ...identity, replacesLostData: hasSetAside }];
+  };
+  try {
+    return await open();
+  } catch (error) {
+    if (!(error instanceof XPaxosError) || error.code !== 'DATA_CORRUPT') throw error;
+    if (cluster.replicas.length === 1) {
+      const remedy = 'There is no other replica to repair it from. Nothing was deleted; restore a copy.';
+      throw new XPaxosError('DATA_CORRUPT', `${error.message} ${remedy}`, { cause: error });
+    }
+    logger?.warn(`${error.message} The log is set aside, and this replica recovers from its peers.`);
+    await storage.setAside();
+    return open();
+  }
+}
+
+/** Resolves once the replica has read its log and listens. It does not wait for its peers. */
 export async function startReplica<Machine extends AnyMachine>(
   options: StartReplicaOptions<Machine>,
 ): Promise<Replica<Machine>> {
-  const { cluster, transport, storage, crypto, clock, logger } = options;
+  const { cluster, transport, storage, crypto, clock, logger, acceptNewResults } = options;
   const machine = defineMachine(options.machine as MachineDefinition<unknown, object, object>);
   const signer = crypto.signer(options.key.secretKey);
   const verifier = new Verifier(new Roster(cluster, crypto), crypto);
-  const identity = identify(verifier.roster, signer.publicKey, machine, crypto);
-  const journal = new Journal(storage, crypto, cluster.windowBytes);
   const releaseAdapters = (): Promise<void> => transport.close().finally(() => storage.close());
   try {
-    await storage.open((encoded, extent) => {
-      const record = journal.replay(encoded, extent);
-      if (record.type === 'identity') checkIdentity(record.identity, identity, storage.name);
-    });
+    const [journal, identity] = await openJournal(
+      options,
+      identify(verifier.roster, signer.publicKey, machine, crypto),
+    );
     const observer = {
       failed: (error: XPaxosError): void => clock.defer(() => void Handle.stop(handle, error)),
     };
@@ -84,6 +113,7 @@ export async function startReplica<Machine extends AnyMachine>(
       clock,
       logger,
       observer,
+      acceptNewResults,
     });
     const handle = new Handle<Machine>({
       core: runtime.client,

@@ -38,12 +38,12 @@ export function answerCall(call: Call, result: Result, position: number): void {
       return call.reject(new XPaxosError('MACHINE_MISMATCH', message));
     }
     case ResultKind.tooLarge: {
-      const message = `${name} ran, but its result is larger than maxOperationBytes. Return less at a time.`;
-      return call.reject(new XPaxosError('TOO_LARGE', message, { outcome: 'unknown' }));
+      const message = `The result of ${name} is larger than maxOperationBytes, so it was undone. Return less at a time.`;
+      return call.reject(new XPaxosError('TOO_LARGE', message));
     }
     case ResultKind.failed: {
-      const message = `${name} threw, or returned a value that cannot be sent. The replicas' logs have the details.`;
-      return call.reject(new XPaxosError('MACHINE_FAILED', message, { outcome: 'unknown' }));
+      const message = `${name} threw, or returned or stored an unsupported value. The replicas' logs have the details.`;
+      return call.reject(new XPaxosError('MACHINE_FAILED', message));
     }
   }
 }

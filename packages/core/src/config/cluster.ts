@@ -22,6 +22,8 @@ export interface Settings {
   readonly windowBytes: number;
   /** The largest encoded call or result. */
   readonly maxOperationBytes: number;
+  /** The least log between two checkpoints. A large state stretches it. */
+  readonly checkpointBytes: number;
 }
 
 /** A checked cluster file, with its defaults filled in. */
@@ -45,6 +47,7 @@ export const DEFAULT_SETTINGS: Settings = {
   skewMs: 5000,
   windowBytes: 6 * 2 ** 20,
   maxOperationBytes: 5 * 2 ** 20,
+  checkpointBytes: 32 * 2 ** 20,
 };
 
 /** Finding the one live group can take C(n, t+1) views: 6,435 at this size. */

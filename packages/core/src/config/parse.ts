@@ -64,6 +64,7 @@ const CLUSTER = fields({
   skewMs: setting('skewMs', 100, 3_600_000),
   windowBytes: setting('windowBytes', 32 * KIB, 256 * MIB),
   maxOperationBytes: setting('maxOperationBytes', KIB, 64 * MIB),
+  checkpointBytes: setting('checkpointBytes', 16 * KIB, 16 * 1024 * MIB),
 });
 
 const KEY = fields({ version: VERSION, secretKey: hex(64) });

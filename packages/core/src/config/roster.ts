@@ -27,7 +27,13 @@ export class Roster {
     for (const { id, role, publicKey } of [...replicas, ...clients]) {
       this.callers.set(publicKey, Object.freeze({ id, role }));
     }
-    const agreed = [cluster.id, cluster.windowBytes, cluster.maxOperationBytes, [...this.callers]];
+    const agreed = [
+      cluster.id,
+      cluster.windowBytes,
+      cluster.maxOperationBytes,
+      cluster.checkpointBytes,
+      [...this.callers],
+    ];
     this.fingerprint = crypto.hash(`xpaxos/1 cluster ${JSON.stringify(agreed)}`);
   }
 

@@ -17,7 +17,15 @@ export interface Context {
 // `never` lets each handler declare its own argument type.
 export type Handlers<State> = Record<string, (state: State, argument: never, context: Context) => unknown>;
 
-export interface Machine<State, Commands, Queries> {
+/** For a machine that keeps its state itself, such as on disk. Plain state needs neither method. */
+export interface OwnStorage<State> {
+  /** Must fix what it will yield before its first `await` or `yield`: commands go on while it runs. */
+  snapshot?(state: State): AsyncIterable<Uint8Array>;
+  /** Replaces whatever is stored by the bytes that `snapshot` yielded, which may be cut differently. */
+  restore?(chunks: AsyncIterable<Uint8Array>): State | Promise<State>;
+}
+
+export interface Machine<State, Commands, Queries> extends OwnStorage<State> {
   readonly name: string;
   readonly version: number;
   readonly initial: () => State;
@@ -27,7 +35,7 @@ export interface Machine<State, Commands, Queries> {
 
 export type AnyMachine = Machine<unknown, object, object>;
 
-export interface MachineDefinition<State, Commands, Queries> {
+export interface MachineDefinition<State, Commands, Queries> extends OwnStorage<NoInfer<State>> {
   readonly name: string;
   /** 1 by default. */
   readonly version?: number;
@@ -69,5 +77,9 @@ export function defineMachine<State, Commands, Queries = object>(
   if (typeof initial !== 'function') refuse('"initial" must be a function that returns the first state');
   checkHandlers('commands', commands);
   checkHandlers('queries', queries);
-  return { name, version, initial, commands, queries };
+  const ownStorage = [typeof definition.snapshot, typeof definition.restore];
+  if (ownStorage.some((type) => type !== 'undefined') && ownStorage.some((type) => type !== 'function')) {
+    refuse('give both "snapshot" and "restore" as functions, or neither');
+  }
+  return { ...definition, name, version, initial, commands, queries };
 }

@@ -2,14 +2,16 @@ import { concatBytes } from '@noble/hashes/utils.js';
 import type { Roster } from '../config/roster.ts';
 import type { Crypto, Hash, PublicKey } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
+import type { Manifest } from '../wire/checkpoint.ts';
 import { encode } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
 import { RESULT_BYTES_PER_BUNDLE } from '../wire/limits.ts';
 import { Documents } from '../wire/msgpack.ts';
 import { answer, leafHash, MerkleTree, NO_RESULTS, runningHash, type MachineId } from '../wire/results.ts';
 import type { AnyMachine } from './define-machine.ts';
-import { MachineHost } from './machine-host.ts';
-import { SessionTable } from './sessions.ts';
+import { MachineHost, type FailureListener } from './machine-host.ts';
+import type { SessionTable } from './sessions.ts';
+import type { HeldState, Snapshot } from './state/held-state.ts';
 
 export interface Execution {
   readonly entry: Entry;
@@ -26,6 +28,29 @@ export type Work<T> = Generator<undefined, T, undefined>;
 
 const OPERATIONS_PER_PAUSE = 32;
 
+type Progress = Pick<Manifest, 'position' | 'head' | 'time' | 'results' | 'commandCount'>;
+
+/** All that a checkpoint holds, fixed at one position. */
+export interface Frozen {
+  readonly at: Progress;
+  readonly sessions: Iterable<Uint8Array>;
+  readonly state: Snapshot;
+}
+
+/** The same, brought back to life. The initial state is at no checkpoint. */
+export interface Thawed {
+  readonly at: Manifest | undefined;
+  readonly sessions: SessionTable;
+  readonly state: HeldState;
+}
+
+export interface ExecutorParts {
+  readonly machine: AnyMachine;
+  readonly roster: Roster;
+  readonly crypto: Crypto;
+  readonly onFailure: FailureListener;
+}
+
 /** Applies entries in order to the session table and the machine. */
 export class Executor {
   private readonly roster: Roster;
@@ -33,21 +58,31 @@ export class Executor {
   private readonly machine: MachineId;
   private readonly host: MachineHost;
   private readonly sessions: SessionTable;
-  private digest = NO_RESULTS;
+  private last: Entry | undefined;
+  private digest: Hash;
   /** Where the results of the bundle in hand gather. */
   private results: Uint8Array = new Uint8Array();
 
-  constructor(
-    machine: AnyMachine,
-    roster: Roster,
-    crypto: Crypto,
-    onFailure: (name: string, error: unknown) => void,
-  ) {
+  constructor({ at, sessions, state }: Thawed, { machine, roster, crypto, onFailure }: ExecutorParts) {
     this.roster = roster;
     this.crypto = crypto;
     this.machine = { name: machine.name, version: machine.version };
-    this.host = new MachineHost(machine, roster.cluster.maxOperationBytes, onFailure);
-    this.sessions = new SessionTable(roster.cluster.windowBytes);
+    this.host = new MachineHost(
+      machine,
+      state,
+      at?.commandCount ?? 0,
+      roster.cluster.maxOperationBytes,
+      onFailure,
+    );
+    this.sessions = sessions;
+    this.digest = at?.results ?? NO_RESULTS;
+  }
+
+  /** Between two entries, after at least one. */
+  freeze(wake: () => void): Frozen {
+    const { position, head, time } = this.last!;
+    const at = { position, head, time, results: this.digest, commandCount: this.host.commandCount };
+    return { at, sessions: this.sessions.freeze(), state: this.host.state.snapshot(wake) };
   }
 
   *execute(entry: Entry): Work<Execution> {
@@ -69,6 +104,7 @@ export class Executor {
     }
     const tree = new MerkleTree(this.crypto, leaves);
     const previous = this.digest;
+    this.last = entry;
     this.digest = runningHash(this.crypto, previous, entry.head, tree.root);
     return { entry, answers, tree, previous, digest: this.digest };
   }

@@ -1,24 +1,32 @@
-import { isRejection, messageOf, XPaxosError } from '../errors.ts';
+import { isRejection } from '../errors.ts';
 import { unlessMalformed } from '../wire/codec.ts';
 import type { Documents } from '../wire/msgpack.ts';
 import { nextValue } from '../wire/values.ts';
 import type { AnyMachine, Caller, Context } from './define-machine.ts';
 import { encodeResult, OperationKind, ResultKind, type Result } from './operations.ts';
+import type { HeldState } from './state/held-state.ts';
 
 type Handler = (state: unknown, argument: unknown, context: Context) => unknown;
 
+export type FailureListener = (name: string, error: unknown) => void;
+
+/** Thrown to undo a command whose result cannot be delivered. */
+const TOO_LARGE = new Error('the result is too large');
+
 /** Runs a user's machine on encoded operations. Nothing that an operation or a handler does escapes as a throw. */
 export class MachineHost {
+  readonly state: HeldState;
+  commandCount: number;
   private readonly handlers: ReadonlyMap<unknown, ReadonlyMap<unknown, Handler>>;
-  private readonly state: unknown;
   private readonly maxResultBytes: number;
-  private readonly onFailure: (name: string, error: unknown) => void;
-  private commandCount = 0;
+  private readonly onFailure: FailureListener;
 
   constructor(
     machine: AnyMachine,
+    state: HeldState,
+    commandCount: number,
     maxResultBytes: number,
-    onFailure: (name: string, error: unknown) => void,
+    onFailure: FailureListener,
   ) {
     const byName = (handlers: object): Map<unknown, Handler> =>
       new Map(Object.entries(handlers as Record<string, Handler>));
@@ -26,14 +34,10 @@ export class MachineHost {
       [OperationKind.command, byName(machine.commands)],
       [OperationKind.query, byName(machine.queries)],
     ]);
+    this.state = state;
+    this.commandCount = commandCount;
     this.maxResultBytes = maxResultBytes;
     this.onFailure = onFailure;
-    try {
-      this.state = machine.initial();
-    } catch (cause) {
-      const message = `The machine's "initial" threw: ${messageOf(cause)}. Fix it and start again.`;
-      throw new XPaxosError('MACHINE_FAILED', message, { cause });
-    }
   }
 
   /** Runs the next operation. The result is good only until the next encoding. */
@@ -43,22 +47,31 @@ export class MachineHost {
     if (kind === OperationKind.noop) return encodeResult([ResultKind.returned, undefined]);
     const handler = this.handlers.get(kind)?.get(name);
     if (!handler) return encodeResult([ResultKind.unknownName]);
-    if (kind === OperationKind.command) this.commandCount++;
+    const isCommand = kind === OperationKind.command;
+    const context = { now, index: isCommand ? ++this.commandCount : this.commandCount, caller };
+    let rejection: Uint8Array | undefined;
+    // Results are encoded in here, while the state is as the handler left it and a failure can still undo it.
+    const action = (state: unknown): Uint8Array => {
+      try {
+        return this.encode([ResultKind.returned, handler(state, argument, context)]);
+      } catch (error) {
+        if (isRejection(error)) rejection = this.encode([ResultKind.rejected, error.code, error.details]);
+        throw error;
+      }
+    };
     try {
-      const encoded = encodeResult(this.call(handler, argument, { now, index: this.commandCount, caller }));
-      return encoded.length <= this.maxResultBytes ? encoded : encodeResult([ResultKind.tooLarge]);
+      return isCommand ? this.state.command(action) : this.state.query(action);
     } catch (error) {
+      if (rejection) return rejection;
+      if (error === TOO_LARGE) return encodeResult([ResultKind.tooLarge]);
       this.onFailure(name as string, error);
       return encodeResult([ResultKind.failed]);
     }
   }
 
-  private call(handler: Handler, argument: unknown, context: Context): Result {
-    try {
-      return [ResultKind.returned, handler(this.state, argument, context)];
-    } catch (error) {
-      if (isRejection(error)) return [ResultKind.rejected, error.code, error.details];
-      throw error;
-    }
+  private encode(result: Result): Uint8Array {
+    const encoded = encodeResult(result);
+    if (encoded.length > this.maxResultBytes) throw TOO_LARGE;
+    return encoded;
   }
 }

@@ -1,4 +1,5 @@
-import type { PublicKey } from '../ports.ts';
+import type { Crypto, PublicKey } from '../ports.ts';
+import { decodeRows, encodeRows, type SessionRow } from './session-rows.ts';
 
 // Evictions are part of the results, so changing one of these changes the stored format.
 export const MAX_SESSIONS_PER_KEY = 4096;
@@ -34,6 +35,7 @@ export interface Session {
 export class SessionTable {
   private readonly accounts = new Map<PublicKey, Account>();
   private readonly windowBytes: number;
+  private lastRestored: Session | undefined;
 
   constructor(windowBytes: number) {
     this.windowBytes = windowBytes;
@@ -41,8 +43,7 @@ export class SessionTable {
 
   /** A repeated opening finds the session that the first one made. */
   open(key: PublicKey, nonce: string, place: string): Session {
-    const account: Account = this.accounts.get(key) ?? { unused: new Map(), used: new Map(), heldBytes: 0 };
-    this.accounts.set(key, account);
+    const account = this.accountOf(key);
     const known = account.used.get(nonce) ?? account.unused.get(nonce);
     if (known) return known;
     const session = { id: place, account, next: 0, held: [], heldBytes: 0 };
@@ -77,15 +78,49 @@ export class SessionTable {
   hold(session: Session, executed: number, encoded: Uint8Array): void {
     const first = session.next;
     session.next += executed;
-    // A copy, since a small answer may share its buffer with much else.
-    session.held.push({ first, end: session.next, encoded: new Uint8Array(encoded) });
-    this.charge(session, encoded.length);
+    this.keep(session, { first, end: session.next, encoded });
     // An idle client never acknowledges its last answer. It loses that copy, and keeps its session.
     const { account } = session;
     for (const other of account.used.values()) {
       if (other === session || account.heldBytes <= HELD_WINDOWS_PER_KEY * this.windowBytes) break;
       this.acknowledge(other, Infinity);
     }
+  }
+
+  /** The table as it is now, in chunks. Answers never change, so they need no copy. */
+  freeze(): Iterable<Uint8Array> {
+    const rows: SessionRow[] = [];
+    for (const key of [...this.accounts.keys()].sort()) {
+      const { unused, used } = this.accounts.get(key)!;
+      for (const [nonce, { id, next, held }] of [...unused, ...used]) {
+        rows.push({ type: 'session', key, nonce, id, isUsed: used.has(nonce), next });
+        for (const answer of held) rows.push({ type: 'held', ...answer });
+      }
+    }
+    return encodeRows(rows);
+  }
+
+  /** Takes the chunks of `freeze` in order. */
+  restore(chunk: Uint8Array, crypto: Crypto): void {
+    for (const row of decodeRows(chunk, crypto)) {
+      if (row.type === 'session') {
+        const account = this.accountOf(row.key);
+        this.lastRestored = { id: row.id, account, next: row.next, held: [], heldBytes: 0 };
+        (row.isUsed ? account.used : account.unused).set(row.nonce, this.lastRestored);
+      } else this.keep(this.lastRestored!, row);
+    }
+  }
+
+  private accountOf(key: PublicKey): Account {
+    const account: Account = this.accounts.get(key) ?? { unused: new Map(), used: new Map(), heldBytes: 0 };
+    this.accounts.set(key, account);
+    return account;
+  }
+
+  private keep(session: Session, { first, end, encoded }: HeldAnswer): void {
+    // A copy, since a small answer may share its buffer with much else.
+    session.held.push({ first, end, encoded: new Uint8Array(encoded) });
+    this.charge(session, encoded.length);
   }
 
   private charge(session: Session, bytes: number): void {

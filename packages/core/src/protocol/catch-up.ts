@@ -28,6 +28,8 @@ export class CatchUp {
   private readonly context: Context;
   private readonly listener: Listener;
   private start: Verified<Start> | undefined;
+  /** The latest view whose START would undo something final here. */
+  private refusedView = 0;
   /** Kept until it is reached, so that a target which moves under load is not chased forever. */
   private receipt: Receipt | undefined;
   private newestReceipt: Receipt | undefined;
@@ -50,7 +52,8 @@ export class CatchUp {
 
   receiveStart(start: Start): void {
     const { state, verifier } = this.context;
-    if (start.view <= (this.latestStart?.view ?? 0) || start.view > state.view) return;
+    if (start.view <= Math.max(this.latestStart?.view ?? 0, this.refusedView) || start.view > state.view)
+      return;
     if (verifier.start(start)) this.start = start;
   }
 
@@ -75,6 +78,11 @@ export class CatchUp {
     return true;
   }
 
+  /** Whether `peer` was asked for entries that a checkpoint at `position` would replace. */
+  hasAsked(peer: ReplicaIndex, position: number): boolean {
+    return this.pursuit?.request?.source === peer && this.pursuit.reached.position <= position;
+  }
+
   viewLeft(): void {
     this.wanted = undefined;
   }
@@ -87,6 +95,7 @@ export class CatchUp {
   advance(): void {
     const { state } = this.context;
     if (this.start && this.isAtHand(this.start)) this.adopt(this.start);
+    if (this.receipt?.view === this.refusedView) return this.declareAnarchy(this.receipt);
     // A receipt of a later view waits for that view's START.
     while (!this.start && this.receipt && this.receipt.view <= state.startView) {
       const { receipt } = this;
@@ -140,7 +149,11 @@ export class CatchUp {
 
   private adopt(start: Verified<Start>): void {
     this.start = undefined;
-    if (!this.context.keepsFinal(start)) return this.declareAnarchy(start);
+    // It may be a START that never took effect, older than this replica's checkpoint. Only a receipt shows anarchy.
+    if (!this.context.keepsFinal(start)) {
+      this.refusedView = start.view;
+      return;
+    }
     this.context.effects.persist({ type: 'start', start });
     // Adopting may forget entries beside the log, which a pursuit had counted on.
     this.pursuit = undefined;
@@ -164,7 +177,7 @@ export class CatchUp {
     const reached = log.trace(pursuit.reached);
     if (reached !== pursuit.reached) pursuit.request = undefined;
     pursuit.reached = reached;
-    if (log.includes(reached)) this.pursuit = undefined;
+    if (log.includes(reached) || reached.position <= log.floor.position) this.pursuit = undefined;
     else this.request(pursuit);
     return !this.pursuit;
   }

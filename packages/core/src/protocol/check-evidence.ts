@@ -1,7 +1,7 @@
 import { headOf } from '../wire/entry.ts';
 import type { Evidence } from '../wire/evidence.ts';
 import { runningHash } from '../wire/results.ts';
-import { isVote, samePoint, type Certificate, type Statement } from '../wire/statement.ts';
+import { isVote, samePoint, type Certificate, type Receipt, type Statement } from '../wire/statement.ts';
 import type { Verifier } from '../wire/verifier.ts';
 
 type Case<Type extends Evidence['type']> = Extract<Evidence, { type: Type }>;
@@ -28,6 +28,10 @@ export function answersFor(header: Statement, certificate: Certificate): boolean
 
 export function omits(header: Statement, certificate: Certificate): boolean {
   return header.startView < certificate.view || header.position < certificate.position;
+}
+
+export function dissents(vote: Statement, stable: Receipt): boolean {
+  return vote.kind === 'CHECKPOINT' && samePoint(vote, stable) && vote.digest !== stable.digest;
 }
 
 function contradicts(
@@ -79,5 +83,7 @@ export function proves(verifier: Verifier, evidence: Evidence): boolean {
     }
     case 'wrong-result':
       return isRefuted(verifier, evidence) && verifier.receipt(evidence.receipt);
+    case 'wrong-checkpoint':
+      return dissents(evidence.signed, evidence.votes) && verifier.checkpointVotes(evidence.votes);
   }
 }

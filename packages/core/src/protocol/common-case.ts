@@ -205,6 +205,7 @@ export class CommonCase {
     const results = [...slot.results.values()];
     if (results.some(({ digest }) => digest !== result.digest)) {
       this.detector.dispute([result, ...results]);
+      this.context.effects.emit({ type: 'disputed' });
       this.context.suspicion.complain('results-differ');
     } else if (results.length === this.group.members.length) {
       // RESULTs come in order. A later receipt must not excuse a withheld one, whose clients would starve.

@@ -41,7 +41,11 @@ export class Context {
     this.state = state;
     this.effects = new Effects(state);
     this.suspicion = new Suspicion(this.roster, self, state.view);
-    this.final = state.receipted;
+    this.final = Math.max(state.receipted, state.checkpoint?.manifest.position ?? 0);
+  }
+
+  get isMember(): boolean {
+    return this.roster.isMember(this.self, this.state.view);
   }
 
   signClaim(claim: Claim): Verified<Statement> {
@@ -75,6 +79,10 @@ export class Context {
 
   /** Whether a log that ends at `point`, all of it stored, keeps everything known to be final. */
   keepsFinal(point: Point): boolean {
-    return this.state.log.trace(point).position >= Math.max(this.final, this.state.receipted);
+    const { log, receipted } = this.state;
+    const shared = log.trace(point);
+    return (
+      log.includes(shared) && Math.max(shared.position, log.floor.position) >= Math.max(this.final, receipted)
+    );
   }
 }

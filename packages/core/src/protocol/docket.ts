@@ -8,6 +8,7 @@ const KINDS: Record<Evidence['type'], FaultKind> = {
   contradiction: 'fork',
   omission: 'state-loss',
   'wrong-result': 'divergence',
+  'wrong-checkpoint': 'divergence',
 };
 
 export function kindOf(evidence: Evidence): FaultKind {

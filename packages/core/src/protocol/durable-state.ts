@@ -1,10 +1,11 @@
 import { invariant } from '../errors.ts';
-import type { Identity, LogRecord } from '../wire/records.ts';
+import type { Checkpoint } from '../wire/checkpoint.ts';
+import type { BaseRecord, Identity, LogRecord } from '../wire/records.ts';
 import { baseOf, type Prepared } from '../wire/report.ts';
-import type { Certificate, Point, Receipt, Start, Statement } from '../wire/statement.ts';
+import type { Certificate, Receipt, Start, Statement } from '../wire/statement.ts';
 import { Docket } from './docket.ts';
 import { FIRST_VIEW } from './groups.ts';
-import { Log } from './log.ts';
+import { Log, type Floor } from './log.ts';
 
 /** All that a replica remembers across restarts. Only records change it, so replaying them rebuilds it exactly. */
 export class DurableState {
@@ -19,6 +20,8 @@ export class DurableState {
   tail: readonly Prepared[] = [];
   receipt: Receipt | undefined;
   recovered = false;
+  /** The latest stable checkpoint whose chunks are stored here. */
+  checkpoint: Checkpoint | undefined;
   readonly log = new Log();
   readonly docket = new Docket();
 
@@ -31,8 +34,9 @@ export class DurableState {
   }
 
   /** The end of the log. */
-  get tip(): Point & { readonly time: number } {
-    return this.log.at(this.log.length) ?? { position: 0, head: baseOf(this).head, time: 0 };
+  get tip(): Floor {
+    const { length, floor } = this.log;
+    return length === 0 ? { ...floor, head: baseOf(this).head } : (this.log.at(length) ?? floor);
   }
 
   apply(record: LogRecord): void {
@@ -41,8 +45,7 @@ export class DurableState {
         this.identity = record.identity;
         break;
       case 'view':
-        this.suspects = record.suspects;
-        this.view = record.suspects.at(-1)!.view + 1;
+        this.enter(record.suspects);
         break;
       case 'entry':
         this.log.add(record.entry);
@@ -69,7 +72,47 @@ export class DurableState {
       case 'pardon':
         this.docket.grant(record.pardon);
         break;
+      case 'base':
+        this.rebase(record);
+        break;
     }
+  }
+
+  /**
+   * The record that adopts `checkpoint` and lets go of the log up to `floor`. The START, certificate and tail stay
+   * as they are even if the checkpoint is far beyond them, or the next report would show a loss of state.
+   */
+  restate(checkpoint: Checkpoint, { position, head, time }: Floor): BaseRecord {
+    const { identity, suspects, start, certificate, tail, receipt, recovered, docket, log } = this;
+    const floor = { position, head, time };
+    const end = log.includes(floor) ? this.tip : floor;
+    const { evidence, pardons } = docket;
+    const kept = {
+      identity: identity!,
+      suspects,
+      start,
+      certificate,
+      tail,
+      receipt,
+      recovered,
+      evidence,
+      pardons,
+    };
+    return { type: 'base', needsFrom: 0, ...kept, checkpoint, floor, end };
+  }
+
+  private rebase(base: BaseRecord): void {
+    const { identity, start, certificate, tail, receipt, recovered, checkpoint } = base;
+    Object.assign(this, { identity, start, certificate, tail, receipt, recovered, checkpoint });
+    this.enter(base.suspects);
+    for (const pardon of base.pardons) this.docket.grant(pardon);
+    for (const evidence of base.evidence) this.docket.file(evidence);
+    this.log.rebase(base.floor, base.end);
+  }
+
+  private enter(suspects: readonly Statement[]): void {
+    this.suspects = suspects;
+    this.view = (suspects.at(-1)?.view ?? FIRST_VIEW - 1) + 1;
   }
 
   private adopt(start: Start): void {

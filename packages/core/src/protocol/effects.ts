@@ -1,3 +1,4 @@
+import type { Manifest } from '../wire/checkpoint.ts';
 import type { Evidence } from '../wire/evidence.ts';
 import type { PeerMessage } from '../wire/messages.ts';
 import type { LogRecord } from '../wire/records.ts';
@@ -16,11 +17,30 @@ export type Notice =
   | { readonly type: 'receipt'; readonly receipt: Receipt }
   | { readonly type: 'fault'; readonly evidence: Evidence }
   | { readonly type: 'recovering' }
+  | { readonly type: 'recovered' }
+  | { readonly type: 'disputed' }
+  | { readonly type: 'checkpointed'; readonly position: number }
+  /** Checkpoints pile up without t+1 replicas agreeing on one. */
+  | { readonly type: 'unstable'; readonly position: number }
+  /** Get this checkpoint's chunks onto the disk, in place of any other transfer. */
+  | { readonly type: 'transfer'; readonly manifest: Manifest | undefined }
+  /** Replace the state by this stored checkpoint's, or by the initial one. */
+  | { readonly type: 'load'; readonly manifest: Manifest | undefined }
+  | { readonly type: 'repaired' }
   | { readonly type: 'diverged'; readonly position: number }
   | { readonly type: 'anarchy'; readonly position: number };
 
+export interface Persist {
+  readonly type: 'persist';
+  readonly record: LogRecord;
+  readonly lazy: boolean;
+  /** For a base record: the entries that it, or a later record, may rely on. */
+  readonly retained: readonly StoredEntry[] | undefined;
+}
+
 export type Effect =
-  | { readonly type: 'persist'; readonly record: LogRecord; readonly lazy: boolean }
+  | Persist
+  | { readonly type: 'keep-chunks'; readonly manifests: readonly Manifest[] }
   | { readonly type: 'send'; readonly to: readonly ReplicaIndex[]; readonly message: PeerMessage }
   /** Send these entries, reading them from disk if need be. */
   | {
@@ -94,6 +114,7 @@ export class Effects {
   private write(record: LogRecord, lazy: boolean): void {
     this.state.apply(record);
     this.written++;
-    this.ready.push({ type: 'persist', record, lazy });
+    const retained = record.type === 'base' ? this.state.log.entries : undefined;
+    this.ready.push({ type: 'persist', record, lazy, retained });
   }
 }

@@ -1,9 +1,10 @@
 import type { Hash } from '../ports.ts';
+import type { Manifest } from '../wire/checkpoint.ts';
 import { MAX_RESULT_STEPS, type Evidence, type Pardon } from '../wire/evidence.ts';
 import type { MessageOf } from '../wire/messages.ts';
 import { baseOf, type Report } from '../wire/report.ts';
-import type { Certificate, Point, Receipt, Statement } from '../wire/statement.ts';
-import { answersFor, conflict, omits, proves } from './check-evidence.ts';
+import { NONE, type Certificate, type Point, type Receipt, type Statement } from '../wire/statement.ts';
+import { answersFor, conflict, dissents, omits, proves } from './check-evidence.ts';
 import type { Context } from './context.ts';
 import type { ReplicaIndex } from './groups.ts';
 
@@ -28,14 +29,18 @@ function statementsIn({ start, certificate, tail }: Report): Statement[] {
 
 /** Turns what this replica sees into evidence, and keeps and spreads it. */
 export class FaultDetector {
-  /** A receipt has shown this replica's own results to be wrong. */
-  hasDiverged = false;
+  /** Its state is wrong, and has not been replaced since that was found. */
+  needsRepair = false;
+  lastApplied = 0;
   /** Evidence may quote this replica's own statements, so it too stays in until it is on disk. */
   readonly unsynced = new Set<Evidence>();
   private readonly context: Context;
   /** The latest entries applied, as a ring indexed by position. */
-  private readonly history: Applied[] = [];
-  private lastApplied = 0;
+  private history: Applied[] = [];
+  /** Where its own results or checkpoint were shown wrong, until it matches a receipt at or beyond that. */
+  private divergedAt: number | undefined;
+  /** Receipts up to this view are not compared with. */
+  private readonly waivedView: number;
   /** Of each replica's latest reports: a liar could otherwise end the view before the certificate turns up. */
   private readonly headers = new Map<ReplicaIndex, Statement[]>();
   /** RESULTs that disagreed. The next receipt tells which were wrong. */
@@ -43,9 +48,32 @@ export class FaultDetector {
   /** The receipt to compare with once its entry is applied. */
   private unaudited: Receipt | undefined;
 
-  constructor(context: Context) {
+  constructor(context: Context, acceptsNewResults: boolean) {
+    this.waivedView = acceptsNewResults ? context.state.view : 0;
     this.context = context;
     this.unaudited = context.state.receipt;
+  }
+
+  get hasDiverged(): boolean {
+    return this.divergedAt !== undefined;
+  }
+
+  diverged(position: number): void {
+    if (this.needsRepair) return;
+    this.needsRepair = true;
+    this.divergedAt = position;
+    this.context.effects.emit({ type: 'diverged', position });
+  }
+
+  stateDropped(): void {
+    this.needsRepair = false;
+    this.history = [];
+    this.lastApplied = 0;
+    this.unaudited = this.context.state.receipt;
+  }
+
+  holdAgainstCheckpoint(signed: Statement, votes: Receipt): void {
+    if (dissents(signed, votes)) this.file({ type: 'wrong-checkpoint', signed, votes });
   }
 
   compare(signed: Statement, other: Statement | undefined): void {
@@ -82,6 +110,11 @@ export class FaultDetector {
     this.history[applied.position % MAX_RESULT_STEPS] = applied;
     this.lastApplied = applied.position;
     this.audit();
+  }
+
+  /** A checkpoint gives the running hash at its position, but not the link that led there. */
+  loaded({ position, head, results }: Manifest): void {
+    this.applied({ position, head, previous: NONE, digest: results, root: NONE, ms: 0 });
   }
 
   receipted(receipt: Receipt): void {
@@ -135,19 +168,25 @@ export class FaultDetector {
 
   private audit(): void {
     const { state } = this.context;
-    while (!this.hasDiverged && this.unaudited && this.unaudited.position <= this.lastApplied) {
+    while (!this.needsRepair && this.unaudited && this.unaudited.position <= this.lastApplied) {
       const receipt = this.unaudited;
       this.unaudited = state.receipted > receipt.position ? state.receipt : undefined;
       const own = this.recall(receipt.position);
-      if (own?.digest === receipt.digest) this.settleDisputes(receipt);
-      else if (own) this.confess(own, receipt);
+      if (own?.digest === receipt.digest) this.matched(receipt);
+      else if (own && receipt.view > this.waivedView) this.confess(own, receipt);
     }
+  }
+
+  private matched(receipt: Receipt): void {
+    this.settleDisputes(receipt);
+    if (this.divergedAt === undefined || receipt.position < this.divergedAt) return;
+    this.divergedAt = undefined;
+    this.context.effects.emit({ type: 'repaired' });
   }
 
   /** A passive replica signs no RESULT otherwise, and nobody else could know that its state is wrong. */
   private confess(own: Applied, receipt: Receipt): void {
-    this.hasDiverged = true;
-    this.context.effects.emit({ type: 'diverged', position: own.position });
+    this.diverged(own.position);
     const signed = this.context.sign('RESULT', receipt.view, own, own.digest);
     this.file({ type: 'wrong-result', signed, receipt, previous: undefined, steps: [] });
   }
@@ -157,7 +196,7 @@ export class FaultDetector {
       if (signed.position > receipt.position) continue;
       this.disputed.delete(signed.signer);
       const right = this.recall(signed.position);
-      if (right?.head !== signed.head || right.digest === signed.digest) continue;
+      if (right?.head !== signed.head || right.root === NONE || right.digest === signed.digest) continue;
       const steps = Array.from({ length: receipt.position - signed.position + 1 }, (_, offset) => {
         const { head, root } = this.recall(signed.position + offset)!;
         return { head, root };

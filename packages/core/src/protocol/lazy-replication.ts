@@ -40,7 +40,7 @@ export class LazyReplication {
   advance(): void {
     const { log, receipt } = this.context.state;
     if (this.passive === undefined || !receipt || receipt.position <= this.pushed) return;
-    while (this.weighed < receipt.position) this.unpushedWeight += log.at(++this.weighed)!.weight;
+    while (this.weighed < receipt.position) this.unpushedWeight += log.at(++this.weighed)?.weight ?? 0;
     if (this.unpushedWeight < PUSH_WEIGHT && !this.context.isDue(this.pushedAt + PUSH_INTERVAL_MS)) return;
     this.serve(this.passive, receipt, this.pushed, receipt);
     this.pushed = receipt.position;
@@ -49,7 +49,10 @@ export class LazyReplication {
   }
 
   receiveFetch(from: ReplicaIndex, fetch: MessageOf<'fetch'>): void {
-    this.serve(from, fetch.from, fetch.above, undefined);
+    const { checkpoint, log } = this.context.state;
+    if (checkpoint && fetch.from.position <= log.floor.position) {
+      this.context.effects.send([from], { type: 'checkpoint', checkpoint, isNeeded: true });
+    } else this.serve(from, fetch.from, fetch.above, undefined);
   }
 
   /** Tells a peer that has fallen behind what to catch up to, whoever should have fed it. */

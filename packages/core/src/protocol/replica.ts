@@ -1,5 +1,6 @@
 import type { Signer } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
+import type { Manifest } from '../wire/checkpoint.ts';
 import type { Pardon } from '../wire/evidence.ts';
 import type { MessageOf, PeerMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
@@ -7,14 +8,17 @@ import { makeReport, type Report } from '../wire/report.ts';
 import { NONE, type Receipt, type Start, type Statement } from '../wire/statement.ts';
 import type { Verified, Verifier } from '../wire/verifier.ts';
 import { CatchUp } from './catch-up.ts';
+import { Checkpoints } from './checkpoints.ts';
 import { CommonCase } from './common-case.ts';
 import { Context, type Time } from './context.ts';
 import type { DurableState } from './durable-state.ts';
 import type { Effect } from './effects.ts';
+import { EntryRepair } from './entry-repair.ts';
 import { FaultDetector, type Applied } from './fault-detection.ts';
 import type { ReplicaIndex } from './groups.ts';
 import { Intake } from './intake.ts';
 import { LazyReplication } from './lazy-replication.ts';
+import type { StoredEntry } from './log.ts';
 import { extendProof, shortestProof, type Complaint } from './suspicion.ts';
 import { ViewChange } from './view-change.ts';
 
@@ -25,6 +29,12 @@ export type Input =
   | { readonly type: 'pardon'; readonly pardon: Pardon }
   | { readonly type: 'synced'; readonly records: number }
   | { readonly type: 'applied'; readonly applied: Applied }
+  | { readonly type: 'checkpoint-taken'; readonly manifest: Manifest }
+  | { readonly type: 'loaded'; readonly manifest: Manifest }
+  /** Every chunk of the manifest with this digest is on disk. */
+  | { readonly type: 'fetched'; readonly digest: string }
+  | { readonly type: 'checkpoint-damaged'; readonly blocksLoading: boolean }
+  | { readonly type: 'entries-damaged'; readonly entries: readonly StoredEntry[] }
   /** Pending input has been read and no write is under way. */
   | { readonly type: 'disk-idle' }
   /** Time has passed, and pending input has been read. */
@@ -41,6 +51,8 @@ export class Protocol {
   private readonly detector: FaultDetector;
   private readonly catchUp: CatchUp;
   private readonly lazy: LazyReplication;
+  private readonly checkpoints: Checkpoints;
+  private readonly entryRepair: EntryRepair;
   private intake: Intake;
   private viewChange: ViewChange | undefined;
   private commonCase: CommonCase | undefined;
@@ -52,9 +64,17 @@ export class Protocol {
   private heartbeatAt = 0;
 
   /** `identity` is used only if `state` is empty. */
-  constructor(identity: Identity, signer: Signer, verifier: Verifier, state: DurableState) {
+  constructor(
+    identity: Identity,
+    signer: Signer,
+    verifier: Verifier,
+    state: DurableState,
+    acceptsNewResults: boolean,
+  ) {
     const context = (this.context = new Context(identity.index, signer, verifier, state));
-    this.detector = new FaultDetector(context);
+    this.detector = new FaultDetector(context, acceptsNewResults);
+    this.checkpoints = new Checkpoints(context, this.detector);
+    this.entryRepair = new EntryRepair(context);
     this.lazy = new LazyReplication(context);
     this.intake = new Intake(context);
     this.catchUp = new CatchUp(context, {
@@ -62,7 +82,7 @@ export class Protocol {
       receipted: (receipt) => this.receipted(receipt),
     });
     // It has forgotten what it collected and signed in this view, and might sign something else.
-    if (state.identity && this.isMember) context.suspicion.complain('restarted');
+    if (state.identity && this.context.isMember) context.suspicion.complain('restarted');
     if (!state.identity) context.effects.persist({ type: 'identity', identity });
   }
 
@@ -84,6 +104,10 @@ export class Protocol {
     return this.detector.hasDiverged;
   }
 
+  get isAwaitingState(): boolean {
+    return this.checkpoints.isAwaitingState;
+  }
+
   get durableFaults(): Omit<MessageOf<'faults'>, 'type'> {
     const { evidence, pardons } = this.context.state.docket;
     return { evidence: evidence.filter((item) => !this.detector.unsynced.has(item)), pardons };
@@ -92,7 +116,7 @@ export class Protocol {
   get role(): ProtocolRole {
     const { roster, self, state } = this.context;
     if (this.isRecovering) return 'recovering';
-    if (!this.isMember) return 'passive';
+    if (!this.context.isMember) return 'passive';
     return roster.group(state.view).primary === self ? 'primary' : 'follower';
   }
 
@@ -103,19 +127,16 @@ export class Protocol {
     return this.context.effects.take();
   }
 
-  private get isMember(): boolean {
-    return this.context.roster.isMember(this.context.self, this.context.state.view);
-  }
-
   /** Its directory is not one that founded the cluster, so it may have lost what it once signed. */
   private get isRecovering(): boolean {
     const { self, state } = this.context;
     const founders = this.catchUp.latestStart?.founders;
-    return founders !== undefined && founders[self] !== state.identity!.directory && !state.recovered;
+    const { directory, replacesLostData } = state.identity!;
+    return !state.recovered && (replacesLostData || (founders !== undefined && founders[self] !== directory));
   }
 
   private get isFit(): boolean {
-    return !this.isRecovering && !this.detector.hasDiverged && !this.isClosing;
+    return !this.isRecovering && !this.detector.hasDiverged && !this.isAwaitingState && !this.isClosing;
   }
 
   private handle(input: Input): void {
@@ -136,13 +157,24 @@ export class Protocol {
       case 'applied':
         this.detector.applied(input.applied);
         return this.commonCase?.applied(input.applied);
+      case 'checkpoint-taken':
+        return this.checkpoints.taken(input.manifest, !this.isRecovering && !this.detector.needsRepair);
+      case 'loaded':
+        return this.detector.loaded(input.manifest);
+      case 'fetched':
+        return this.checkpoints.fetched(input.digest);
+      case 'checkpoint-damaged':
+        return this.checkpoints.damaged(input.blocksLoading);
+      case 'entries-damaged':
+        return this.entryRepair.add(input.entries);
       case 'disk-idle':
         return this.commonCase?.flush();
       case 'tick':
         return this.tick();
       case 'recovered':
         effects.persist({ type: 'recovered' });
-        if (this.isMember) suspicion.complain('restarted');
+        effects.whenDurable(() => effects.emit({ type: 'recovered' }));
+        if (this.context.isMember) suspicion.complain('restarted');
         return;
       case 'closing':
         this.isClosing = true;
@@ -179,7 +211,14 @@ export class Protocol {
       case 'entries':
         // An active member makes its own receipts, one for each entry.
         if (this.commonCase && message.receipt?.view === state.view) return;
+        if (this.entryRepair.isActive) this.entryRepair.receive(message.entries);
         return this.catchUp.receiveEntries(from, message);
+      case 'checkpoint': {
+        const { checkpoint, isNeeded } = message;
+        const wasAsked =
+          this.entryRepair.isActive || this.catchUp.hasAsked(from, checkpoint.manifest.position);
+        return this.checkpoints.receive(checkpoint, isNeeded && wasAsked);
+      }
       case 'fetch':
         return this.lazy.receiveFetch(from, message);
       case 'faults':
@@ -189,10 +228,11 @@ export class Protocol {
 
   private receiveStatement(from: ReplicaIndex, statement: Statement): void {
     const { roster, state, verifier } = this.context;
-    if (statement.signer !== from || statement.view !== state.view || !roster.isMember(from, state.view))
-      return;
-    if (!verifier.statement(statement)) return;
-    if (statement.kind === 'CONFIRM') this.viewChange?.receiveConfirm(statement);
+    const isOfView = statement.view === state.view && roster.isMember(from, state.view);
+    const isRelevant = statement.signer === from && (isOfView || statement.kind === 'CHECKPOINT');
+    if (!isRelevant || !verifier.statement(statement)) return;
+    if (statement.kind === 'CHECKPOINT') this.checkpoints.receiveVote(statement);
+    else if (statement.kind === 'CONFIRM') this.viewChange?.receiveConfirm(statement);
     else this.commonCase?.receiveStatement(statement);
   }
 
@@ -202,18 +242,20 @@ export class Protocol {
     suspicion.declared(from, heartbeat.fit);
     if (heartbeat.view < state.view) effects.send([from], { type: 'view', suspects: state.suspects });
     this.lazy.receiveHeartbeat(from, heartbeat);
+    this.checkpoints.inform(from, heartbeat.checkpointed);
     if (docket.summary !== '' && docket.summary !== heartbeat.faults) {
       effects.send([from], { type: 'faults', evidence: docket.evidence, pardons: docket.pardons });
     }
   }
 
   private sendHeartbeat(to: readonly ReplicaIndex[]): void {
-    const { view, startView, receipted, docket } = this.context.state;
+    const { view, startView, receipted, checkpoint, docket } = this.context.state;
     const message = {
       type: 'heartbeat',
       view,
       startView,
       receipted,
+      checkpointed: checkpoint?.manifest.position ?? 0,
       fit: this.isFit,
       faults: docket.summary,
     } as const;
@@ -252,7 +294,8 @@ export class Protocol {
     const { suspicion } = this.context;
     for (;;) {
       this.noticeRecovery();
-      if (this.isMember) this.checkGroup();
+      this.checkpoints.advance();
+      if (this.context.isMember) this.checkGroup();
       const { complaint } = suspicion;
       if (complaint) this.standDown();
       if (complaint && this.maySuspect()) this.suspect(complaint);
@@ -264,6 +307,7 @@ export class Protocol {
       }
     }
     this.lazy.advance();
+    this.entryRepair.advance();
   }
 
   private noticeRecovery(): void {
@@ -325,7 +369,7 @@ export class Protocol {
       this.report = makeReport(crypto, state.view, reported, (claim) => this.context.signClaim(claim));
     }
     this.announce(others);
-    if (!this.report || !this.isMember || suspicion.complaint) return;
+    if (!this.report || !this.context.isMember || suspicion.complaint) return;
     this.viewChange = new ViewChange(this.context, { catchUp: this.catchUp, detector: this.detector });
     this.viewChange.receiveReport(self, this.report);
   }
@@ -336,6 +380,8 @@ export class Protocol {
     if (start.view !== state.view) return;
     this.report = undefined;
     if (!this.viewChange) return;
+    if (state.log.length !== start.position)
+      return this.context.suspicion.complain('unfit', this.context.self);
     this.standDown();
     // Sent first, so that no member gets a message of this view before its START.
     effects.send(others, { type: 'start', start });

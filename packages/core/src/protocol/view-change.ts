@@ -174,7 +174,7 @@ export class ViewChange {
     const verdicts = new Map<Hash, boolean>();
     const selection = selectTail(union, base, {
       group: roster.group(base.start.view),
-      baseTime: state.log.find(base.point)?.time ?? 0,
+      baseTime: state.log.timeAt(base.point),
       latestStamp: latestClock + 2 * roster.cluster.skewMs,
       hasValidBundles: (entry: Entry) => {
         if (!verdicts.has(entry.head)) verdicts.set(entry.head, verifier.bundlesOf(entry));
@@ -189,7 +189,8 @@ export class ViewChange {
 
   private confirm(selected: Point, founders: readonly string[]): void {
     const { crypto, effects, suspicion } = this.context;
-    if (!this.context.keepsFinal(selected)) return suspicion.complain('selection-drops-final');
+    const keepsFinal = selected.position >= this.context.final && this.context.keepsFinal(selected);
+    if (!keepsFinal) return suspicion.complain('selection-drops-final');
     this.founders = founders;
     const statement = this.context.sign('CONFIRM', this.view, selected, foundingHead(crypto, founders));
     effects.send(this.fellows, { type: 'statement', statement });

@@ -1,7 +1,9 @@
 import type { Roster } from '../config/roster.ts';
+import { XPaxosError } from '../errors.ts';
 import type { Logger } from '../ports.ts';
 import { kindOf } from '../protocol/docket.ts';
 import type { Notice } from '../protocol/effects.ts';
+import type { Protocol } from '../protocol/replica.ts';
 import type { Reason } from '../protocol/suspicion.ts';
 
 const REASONS: Record<Reason, string> = {
@@ -25,10 +27,27 @@ const REASONS: Record<Reason, string> = {
   'selection-drops-final': 'the selected log lacks entries that are final here',
 };
 
-export const RECOVERING =
-  'Its data directory is not the one that it founded the cluster with, so it casts no vote until it has caught up.';
-export const DIVERGED =
-  'Its results differ from the certified ones, so it takes no part. Restart it with the same machine code as the others.';
+const RECOVERING =
+  'It has lost data that it may have signed for, so it casts no vote until it has caught up. That needs a majority of the other replicas.';
+const DIVERGED =
+  'Its state differs from the certified one, so it takes no part until it has repaired itself from a checkpoint. ' +
+  'If that does not help, its machine code differs from what made those results.';
+
+/** Why a replica takes no part, if it does not. */
+export function problemOf({ role, hasDiverged, isAwaitingState }: Protocol): string | undefined {
+  if (isAwaitingState) return 'It is fetching a checkpoint from its peers.';
+  if (hasDiverged) return DIVERGED;
+  return role === 'recovering' ? RECOVERING : undefined;
+}
+
+export function anarchy(position: number, t: number): XPaxosError {
+  return new XPaxosError(
+    'ANARCHY',
+    `The cluster has certified a log, up to position ${position}, that contradicts what this replica applied. ` +
+      `A replica lied or lost data while more than ${t} were faulty or cut off. Nothing was deleted: ` +
+      'keep every data directory, and decide which history to continue from.',
+  );
+}
 
 export function logNotice(logger: Logger, roster: Roster, notice: Notice): void {
   switch (notice.type) {
@@ -54,6 +73,23 @@ export function logNotice(logger: Logger, roster: Roster, notice: Notice): void 
       return logger.warn(`This replica is recovering. ${RECOVERING}`);
     case 'diverged':
       return logger.error(`This replica has diverged, at or before position ${notice.position}. ${DIVERGED}`);
+    case 'recovered':
+    case 'repaired':
+      return logger.info(
+        `This replica has ${notice.type === 'recovered' ? 'caught up' : 'repaired its state'}, and takes part again.`,
+      );
+    case 'transfer':
+      return (
+        notice.manifest &&
+        logger.info(
+          `Fetching the checkpoint at position ${notice.manifest.position}, of ${notice.manifest.chunks.length} chunks.`,
+        )
+      );
+    case 'unstable':
+      return logger.warn(
+        `No majority has agreed on the checkpoint at position ${notice.position}, so the log cannot be compacted. ` +
+          "If this goes on, the machine's state or its snapshot is not deterministic.",
+      );
     default:
   }
 }

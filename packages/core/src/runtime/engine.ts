@@ -1,27 +1,22 @@
 import { messageOf, XPaxosError } from '../errors.ts';
-import type { Execution, Executor } from '../machine/executor.ts';
+import type { Execution } from '../machine/executor.ts';
 import type { Clock } from '../ports.ts';
-import type { Effect } from '../protocol/effects.ts';
+import type { Effect, Notice } from '../protocol/effects.ts';
 import type { Input, Protocol } from '../protocol/replica.ts';
-import { Applier } from './applier.ts';
+import { Applier, type ApplierParts } from './applier.ts';
 import type { Journal } from './journal.ts';
 import { RunningClock } from './running-clock.ts';
 
+export type OutwardEffect = Notice | Extract<Effect, { type: 'send' | 'serve' }>;
+
 export interface EngineListener {
-  /** Every effect but `persist`. */
-  perform(effect: Exclude<Effect, { type: 'persist' }>): void;
+  perform(effect: OutwardEffect): void;
   applied(execution: Execution): void;
+  /** The state now stands at `appliedPosition`, from a checkpoint. */
+  loaded(): void;
   /** The end of a turn, when all that could be done has been. */
   turned(): void;
   failed(error: XPaxosError): void;
-}
-
-export interface EngineParts {
-  readonly protocol: Protocol;
-  readonly executor: Executor;
-  readonly journal: Journal;
-  readonly clock: Clock;
-  readonly tickMs: number;
 }
 
 /** The loop around the protocol: step, persist, send, apply. */
@@ -36,16 +31,35 @@ export class Engine {
   private isTurnDue = false;
   private isLazyWriteDue = false;
 
-  constructor({ protocol, executor, journal, clock, tickMs }: EngineParts, listener: EngineListener) {
+  constructor(protocol: Protocol, parts: ApplierParts, listener: EngineListener) {
+    const { journal, clock, roster } = parts;
     this.protocol = protocol;
     this.journal = journal;
     this.clock = clock;
     this.listener = listener;
-    this.runningClock = new RunningClock(clock, tickMs, () => this.guard(() => this.tick()));
-    this.applier = new Applier(executor, journal, clock, {
+    this.runningClock = new RunningClock(clock, roster.cluster.deltaMs / 2, () =>
+      this.guard(() => this.tick()),
+    );
+    const repair = (input: Input, damage: string): void => {
+      const remedy =
+        'With no other replica to repair it from, this one stops. Nothing was deleted; restore a copy.';
+      if (roster.n > 1) this.guard(() => this.input(input));
+      else
+        this.fail(
+          new XPaxosError('DATA_CORRUPT', `${damage} in ${journal.storage.name} is damaged. ${remedy}`),
+        );
+    };
+    journal.cache.onDamage = (entries): void =>
+      repair({ type: 'entries-damaged', entries }, `Entry ${entries[0]!.position}`);
+    this.applier = new Applier(parts, {
       applied: (execution, ms) => this.applied(execution, ms),
-      resumable: () => this.requestTurn(),
-      failed: (error) => this.fail(error),
+      checkpointed: (manifest) => this.input({ type: 'checkpoint-taken', manifest }),
+      loaded: (manifest) => {
+        this.input({ type: 'loaded', manifest });
+        listener.loaded();
+      },
+      checkpointDamaged: () => repair({ type: 'checkpoint-damaged', blocksLoading: true }, 'The checkpoint'),
+      wake: () => this.requestTurn(),
     });
   }
 
@@ -90,6 +104,7 @@ export class Engine {
   stop(): void {
     this.isStopped = true;
     this.runningClock.stop();
+    this.applier.stop();
   }
 
   private step(input: Input): void {
@@ -100,8 +115,16 @@ export class Engine {
 
   private perform(effect: Effect): void {
     if (this.isStopped) return;
-    if (effect.type === 'persist') this.journal.queue(effect.record, effect.lazy);
-    else this.listener.perform(effect);
+    if (effect.type === 'persist') return this.journal.queue(effect);
+    if (effect.type === 'keep-chunks') {
+      const kept = new Set([...effect.manifests.flatMap(({ chunks }) => chunks), ...this.applier.openChunks]);
+      return this.journal.storage.keepChunks(kept, (error) => error && this.fail(error));
+    }
+    if (effect.type === 'load') {
+      this.applier.load(effect.manifest);
+      this.requestTurn();
+    }
+    this.listener.perform(effect);
   }
 
   /** Waits for the input that has already arrived, so that all of it shares one entry and one sync. */
@@ -118,9 +141,10 @@ export class Engine {
     // The disk starts first, and works while entries are applied.
     this.write();
     const { position } = this.applier;
-    this.applier.runUpTo(this.protocol.final);
+    const { final } = this.protocol;
+    this.applier.runUpTo(final);
     if (this.applier.position > position) this.write();
-    if (this.applier.position > position && this.applier.position < this.protocol.final) this.requestTurn();
+    if (this.protocol.final > final) this.requestTurn();
     if (!this.isStopped) this.listener.turned();
   }
 

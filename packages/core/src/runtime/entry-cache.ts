@@ -1,5 +1,5 @@
 import { XPaxosError } from '../errors.ts';
-import type { Callback, Crypto, Storage } from '../ports.ts';
+import type { Crypto, Storage } from '../ports.ts';
 import type { StoredEntry } from '../protocol/log.ts';
 import { unlessMalformed } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
@@ -7,6 +7,7 @@ import { decodeRecord } from '../wire/records.ts';
 
 /** Keeps the latest entries in memory, and reads older ones back from storage. */
 export class EntryCache {
+  onDamage: (entries: readonly StoredEntry[], cause: XPaxosError | undefined) => void = () => undefined;
   private readonly storage: Storage;
   private readonly crypto: Crypto;
   private readonly maxWeight: number;
@@ -32,30 +33,24 @@ export class EntryCache {
     this.weight += stored.weight;
   }
 
-  /** Calls back at once if all are in memory. */
-  load(wanted: readonly StoredEntry[], done: Callback<Entry[]>): void {
+  /** Calls back at once if all are in memory, and with undefined if the disk does not give them back. */
+  load(wanted: readonly StoredEntry[], done: (entries: Entry[] | undefined) => void): void {
     const entries = wanted.map(({ cached }) => cached);
     const extents = wanted.flatMap(({ cached, extent }) => (cached ? [] : extent!));
     if (extents.length === 0) return done(entries as Entry[]);
     this.storage.read(extents, (records) => {
-      if (records instanceof XPaxosError) return done(records);
-      let next = 0;
-      const loaded = entries.map((entry) => entry ?? this.decode(records[next++]!));
-      const damaged = wanted.find(({ head }, index) => loaded[index]?.head !== head);
-      done(damaged ? this.damage(damaged) : (loaded as Entry[]));
+      const read =
+        records instanceof XPaxosError ? [] : records.map((record) => this.decode(record)).reverse();
+      const loaded = entries.map((entry) => entry ?? read.pop());
+      const damaged = wanted.filter(({ head }, index) => loaded[index]?.head !== head);
+      for (const stored of damaged) stored.isDamaged = !stored.cached;
+      if (damaged.length > 0) this.onDamage(damaged, records instanceof XPaxosError ? records : undefined);
+      done(damaged.length > 0 ? undefined : (loaded as Entry[]));
     });
   }
 
   private decode(encoded: Uint8Array): Entry | undefined {
     const record = unlessMalformed(() => decodeRecord(encoded, this.crypto));
     return record?.type === 'entry' ? record.entry : undefined;
-  }
-
-  private damage({ position }: StoredEntry): XPaxosError {
-    return new XPaxosError(
-      'DATA_CORRUPT',
-      `Entry ${position} in ${this.storage.name} no longer matches its hash. Move that directory aside and ` +
-        'start the replica with an empty one; it recovers from its peers.',
-    );
   }
 }

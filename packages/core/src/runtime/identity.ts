@@ -27,6 +27,7 @@ export function identify(roster: Roster, key: PublicKey, machine: AnyMachine, cr
     index,
     machine: { name: machine.name, version: machine.version },
     directory: crypto.random(16),
+    replacesLostData: false,
   };
 }
 

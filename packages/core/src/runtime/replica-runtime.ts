@@ -2,17 +2,19 @@ import { ClientCore } from '../client/client-core.ts';
 import type { Roster } from '../config/roster.ts';
 import { messageOf, XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
-import { Executor, type Execution } from '../machine/executor.ts';
+import type { Execution } from '../machine/executor.ts';
 import type { Clock, Link, LinkEvents, Logger, PublicKey, Signer } from '../ports.ts';
-import type { Effect, Notice } from '../protocol/effects.ts';
+import type { Notice } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import { Protocol } from '../protocol/replica.ts';
 import { decodeMessage, isForClient, isFromClient } from '../wire/messages.ts';
-import type { ClientMessage, MessageOf, ReplicaMessage } from '../wire/messages.ts';
+import type { ClientMessage, Message, ReplicaMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
 import type { Verifier } from '../wire/verifier.ts';
-import { DIVERGED, logNotice, RECOVERING } from './describe.ts';
-import { Engine } from './engine.ts';
+import { DataExchange } from './data-exchange.ts';
+import { anarchy, logNotice, problemOf } from './describe.ts';
+import { Disputes } from './disputes.ts';
+import { Engine, type OutwardEffect } from './engine.ts';
 import type { Journal } from './journal.ts';
 import { ReplyDesk, type Requester } from './reply-desk.ts';
 import { Switchboard, type Line } from './switchboard.ts';
@@ -34,6 +36,7 @@ export interface RuntimeOptions {
   readonly clock: Clock;
   readonly logger: Logger | undefined;
   readonly observer: RuntimeObserver;
+  readonly acceptNewResults?: boolean;
 }
 
 /** One running replica: it joins the protocol's engine to links, clients, and the application that embeds it. */
@@ -46,6 +49,8 @@ export class ReplicaRuntime implements LinkEvents {
   private readonly roster: Roster;
   private readonly self: ReplicaIndex;
   private readonly engine: Engine;
+  private readonly exchange: DataExchange;
+  private readonly disputes: Disputes;
   private readonly desk = new ReplyDesk();
   private readonly local: Requester;
   private readonly awaitedPositions = new Set<{ readonly position: number; readonly reached: () => void }>();
@@ -56,26 +61,32 @@ export class ReplicaRuntime implements LinkEvents {
     const { identity, signer, verifier, machine, journal, clock, logger } = (this.options = options);
     const roster = (this.roster = verifier.roster);
     this.self = identity.index;
-    this.protocol = new Protocol(identity, signer, verifier, journal.state);
-    this.switchboard = new Switchboard(roster, {
-      type: 'hello',
-      fingerprint: roster.fingerprint,
-      machine: identity.machine,
-    });
-    const executor = new Executor(machine, roster, verifier.crypto, (name, error) =>
+    const { crypto } = verifier;
+    this.protocol = new Protocol(
+      identity,
+      signer,
+      verifier,
+      journal.state,
+      options.acceptNewResults ?? false,
+    );
+    const switchboard = (this.switchboard = new Switchboard(roster, identity));
+    const onFailure = (name: string, error: unknown): void =>
       logger?.error(
         `The machine failed in ${JSON.stringify(name)}: ${(error instanceof Error && error.stack) || messageOf(error)}`,
-      ),
-    );
-    this.engine = new Engine(
-      { protocol: this.protocol, executor, journal, clock, tickMs: roster.cluster.deltaMs / 2 },
+      );
+    const engine = (this.engine = new Engine(
+      this.protocol,
+      { machine, roster, crypto, journal, clock, onFailure },
       {
         perform: (effect) => this.perform(effect),
         applied: (execution) => this.applied(execution),
-        turned: () => this.finishClosing(),
+        loaded: () => this.wakeWaiters(),
+        turned: () => this.turned(),
         failed: (error) => this.failed(error),
       },
-    );
+    ));
+    this.exchange = new DataExchange({ roster, crypto, clock, journal, switchboard, engine });
+    this.disputes = new Disputes(roster, crypto, this.self);
     this.client = new ClientCore({
       signer,
       verifier,
@@ -112,6 +123,7 @@ export class ReplicaRuntime implements LinkEvents {
       this.whenClosed = undefined;
       cancel();
       this.engine.stop();
+      this.exchange.fetch(undefined);
       this.switchboard.flush();
       done();
     };
@@ -137,10 +149,7 @@ export class ReplicaRuntime implements LinkEvents {
       const message = line && !line.mismatch && decodeMessage(frame, this.options.verifier.crypto);
       if (!message) return;
       if (isFromClient(message)) this.serveClient(line, link.peer, message);
-      else if (link.replica === undefined) return;
-      else if (message.type === 'hello') this.checkHello(line, link.replica, message);
-      else if (isForClient(message)) this.client.receive(link.replica, message);
-      else this.engine.input({ type: 'message', from: link.replica, message });
+      else if (link.replica !== undefined) this.receiveFromPeer(line, link.replica, message);
     });
   }
 
@@ -161,16 +170,30 @@ export class ReplicaRuntime implements LinkEvents {
     this.lose(replica, reason);
   }
 
+  private receiveFromPeer(line: Line, from: ReplicaIndex, message: Exclude<Message, ClientMessage>): void {
+    switch (message.type) {
+      case 'hello':
+        line.mismatch = this.switchboard.mismatchWith(from, message);
+        return line.mismatch && this.unreachable(from, line.mismatch);
+      case 'want-chunk':
+        return this.exchange.serveChunk(from, message.hash);
+      case 'chunk':
+        return this.exchange.receiveChunk(from, message);
+      case 'result-hashes': {
+        const finding = this.disputes.compare(from, message);
+        return finding === undefined ? undefined : this.options.logger?.error(finding);
+      }
+      default:
+        if (isForClient(message)) this.client.receive(from, message);
+        else this.engine.input({ type: 'message', from, message });
+    }
+  }
+
   private lose(peer: ReplicaIndex, reason: XPaxosError | undefined): void {
     this.engine.guard(() => {
       this.engine.input({ type: 'link', peer, up: false });
       this.client.linkDown(peer, reason);
     });
-  }
-
-  private checkHello(line: Line, peer: ReplicaIndex, hello: MessageOf<'hello'>): void {
-    line.mismatch = this.switchboard.mismatchWith(peer, hello);
-    if (line.mismatch) this.unreachable(peer, line.mismatch);
   }
 
   private tellView(requester: Requester): void {
@@ -184,7 +207,7 @@ export class ReplicaRuntime implements LinkEvents {
   }
 
   private sendAsClient(to: readonly ReplicaIndex[], message: ClientMessage): void {
-    this.switchboard.send(to, message, this.self);
+    this.switchboard.send(to, message);
     if (!to.includes(this.self)) return;
     const { clock, signer } = this.options;
     clock.defer(() => this.engine.guard(() => this.serveClient(this.local, signer.publicKey, message)));
@@ -205,9 +228,9 @@ export class ReplicaRuntime implements LinkEvents {
 
   private status(id: number): ReplicaMessage {
     const { view, log } = this.options.journal.state;
-    const { role, hasDiverged } = this.protocol;
+    const { role } = this.protocol;
     const applied = this.appliedPosition;
-    const problem = hasDiverged ? DIVERGED : role === 'recovering' ? RECOVERING : undefined;
+    const problem = problemOf(this.protocol) ?? this.disputes.finding?.message;
     return {
       type: 'status',
       id,
@@ -220,14 +243,25 @@ export class ReplicaRuntime implements LinkEvents {
     };
   }
 
-  private perform(effect: Exclude<Effect, { type: 'persist' }>): void {
-    if (effect.type === 'send') return this.switchboard.send(effect.to, effect.message, this.self);
-    if (effect.type === 'serve') return this.serveEntries(effect);
+  private perform(effect: OutwardEffect): void {
+    if (effect.type === 'send') return this.switchboard.send(effect.to, effect.message);
+    if (effect.type === 'serve') return this.exchange.serveEntries(effect);
     if (this.options.logger) logNotice(this.options.logger, this.roster, effect);
     this.options.observer.notice?.(effect);
     switch (effect.type) {
       case 'receipt':
+        this.disputes.receipted(effect.receipt.position);
         return this.desk.receipted(effect.receipt);
+      case 'disputed':
+        return this.disputes
+          .messages()
+          .forEach((message) => this.switchboard.send(this.roster.everyone, message));
+      case 'transfer':
+        return this.exchange.fetch(effect.manifest);
+      case 'load':
+        return this.disputes.receipted(Infinity);
+      case 'recovered':
+        return this.options.journal.storage.discardSetAside((error) => error && this.engine.fail(error));
       case 'started':
         return this.tellClients({ type: 'view-started', view: effect.view });
       case 'fault':
@@ -240,20 +274,6 @@ export class ReplicaRuntime implements LinkEvents {
     }
   }
 
-  /** One read at a time for each peer, and none for a peer that is not keeping up: it will ask again. */
-  private serveEntries({ to, entries, receipt }: Extract<Effect, { type: 'serve' }>): void {
-    const line = this.switchboard.peer(to);
-    if (!line || line.isServing || line.outbox.isCongested) return;
-    line.isServing = true;
-    this.options.journal.cache.load(entries, (loaded) => {
-      line.isServing = false;
-      if (loaded instanceof XPaxosError) return this.engine.fail(loaded);
-      this.engine.guard(() =>
-        this.switchboard.send([to], { type: 'entries', receipt, entries: loaded }, this.self),
-      );
-    });
-  }
-
   /** A receipt for a bundle signed just now covers everything that was final before the data was lost. */
   private recover(): void {
     this.client.commitNoop(Infinity, (position) => {
@@ -263,23 +283,28 @@ export class ReplicaRuntime implements LinkEvents {
         return;
       }
       this.whenApplied(position, () => {
-        this.options.logger?.info('This replica has caught up, and takes part again.');
-        this.engine.guard(() => this.engine.input({ type: 'recovered' }));
+        this.options.clock.defer(() => this.engine.guard(() => this.engine.input({ type: 'recovered' })));
       });
     });
   }
 
   private applied(execution: Execution): void {
     this.desk.applied(execution);
+    this.disputes.applied(execution, this.options.journal.state.receipted);
     this.options.observer.applied?.(execution);
+    this.wakeWaiters();
+  }
+
+  private wakeWaiters(): void {
     for (const waiter of this.awaitedPositions) {
-      if (waiter.position > execution.entry.position) continue;
+      if (waiter.position > this.appliedPosition) continue;
       this.awaitedPositions.delete(waiter);
       waiter.reached();
     }
   }
 
-  private finishClosing(): void {
+  private turned(): void {
+    this.exchange.advance();
     if (this.protocol.isSettled && !this.options.journal.isWriting) this.whenClosed?.();
   }
 
@@ -288,16 +313,8 @@ export class ReplicaRuntime implements LinkEvents {
     this.client.close(
       new XPaxosError('CLOSED', `The replica has stopped. ${error.message}`, { cause: error }),
     );
+    this.exchange.fetch(undefined);
     this.options.observer.failed(error);
     this.whenClosed?.();
   }
-}
-
-function anarchy(position: number, t: number): XPaxosError {
-  return new XPaxosError(
-    'ANARCHY',
-    `The cluster has certified a log, up to position ${position}, that contradicts what this replica applied. ` +
-      `A replica lied or lost data while more than ${t} were faulty or cut off. Nothing was deleted: ` +
-      'keep every data directory, and decide which history to continue from.',
-  );
 }

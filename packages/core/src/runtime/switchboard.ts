@@ -3,6 +3,7 @@ import { XPaxosError } from '../errors.ts';
 import type { Link } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import { encodeMessage, type Message, type MessageOf, type ReplicaMessage } from '../wire/messages.ts';
+import type { Identity } from '../wire/records.ts';
 import { describeMachine, sameMachine } from '../wire/results.ts';
 import { Outbox } from './outbox.ts';
 import type { Requester } from './reply-desk.ts';
@@ -16,7 +17,8 @@ export class Line implements Requester {
   readonly outbox: Outbox;
   /** Set when the peer runs another machine or configuration; it is then ignored. */
   mismatch: XPaxosError | undefined;
-  isServing = false;
+  isReadingEntries = false;
+  chunkReads = 0;
 
   constructor(link: Link, windowBytes: number) {
     this.outbox = new Outbox(link, QUEUED_WINDOWS_PER_LINK * Math.max(windowBytes, 2 ** 20));
@@ -30,13 +32,15 @@ export class Line implements Requester {
 /** The open links of one replica. */
 export class Switchboard {
   private readonly roster: Roster;
+  private readonly self: ReplicaIndex;
   private readonly hello: Hello;
   private readonly lines = new Map<Link, Line>();
   private readonly peers = new Map<ReplicaIndex, Line>();
 
-  constructor(roster: Roster, hello: Hello) {
+  constructor(roster: Roster, { index, machine }: Identity) {
     this.roster = roster;
-    this.hello = hello;
+    this.self = index;
+    this.hello = { type: 'hello', fingerprint: roster.fingerprint, machine };
   }
 
   get queuedBytes(): number {
@@ -83,9 +87,9 @@ export class Switchboard {
     );
   }
 
-  send(to: readonly ReplicaIndex[], message: Message, self: ReplicaIndex): void {
+  send(to: readonly ReplicaIndex[], message: Message): void {
     const isUrgent =
-      message.type === 'view' || (message.type === 'report' && message.report.header.signer === self);
+      message.type === 'view' || (message.type === 'report' && message.report.header.signer === this.self);
     let frame: Uint8Array | undefined;
     for (const index of to) {
       const outbox = this.peer(index)?.outbox;

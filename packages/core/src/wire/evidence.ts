@@ -25,6 +25,8 @@ export const evidence = union({
     previous: optional(hash),
     steps: list(struct({ head: hash, root: hash }), MAX_RESULT_STEPS),
   },
+  /** A CHECKPOINT whose digest differs from the one that t+1 replicas signed. */
+  'wrong-checkpoint': { signed: statement, votes: receipt },
 });
 
 /** An admin's word that the evidence against a replica is void, up to and including a view. */

@@ -1,11 +1,12 @@
 import { MAX_REPLICAS } from '../config/cluster.ts';
 import type { Crypto } from '../ports.ts';
 import { bundle } from './bundle.ts';
+import { checkpoint } from './checkpoint.ts';
 import { bytes, count, decode, encode, flag, hash, list, oneOf, optional, struct } from './codec.ts';
 import { text, union, unlessMalformed, type TypeOf } from './codec.ts';
 import { entry } from './entry.ts';
 import { evidence, pardon } from './evidence.ts';
-import { MAX_ENTRIES_PER_MESSAGE } from './limits.ts';
+import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_PER_MESSAGE } from './limits.ts';
 import { report } from './report.ts';
 import { machineId, merklePath } from './results.ts';
 import { receipt, start, statement } from './statement.ts';
@@ -15,12 +16,19 @@ const MAX_SUSPECTS = 6436;
 
 export const suspects = list(statement, MAX_SUSPECTS);
 const reportIds = list(struct({ signer: count, digest: hash }), MAX_REPLICAS);
-const point = struct({ position: count, head: hash });
-const faults = { evidence: list(evidence, 3 * MAX_REPLICAS), pardons: list(pardon, MAX_REPLICAS) };
+export const point = struct({ position: count, head: hash });
+export const faults = { evidence: list(evidence, 3 * MAX_REPLICAS), pardons: list(pardon, MAX_REPLICAS) };
 
 const betweenReplicas = {
   /** Says how far the sender is, so that whatever it missed is sent again. */
-  heartbeat: { view: count, startView: count, receipted: count, fit: flag, faults: text(1024) },
+  heartbeat: {
+    view: count,
+    startView: count,
+    receipted: count,
+    checkpointed: count,
+    fit: flag,
+    faults: text(1024),
+  },
   /** Announces the view after the last SUSPECT. */
   view: { suspects },
   report: { report },
@@ -29,14 +37,24 @@ const betweenReplicas = {
   'want-reports': { view: count, reports: reportIds },
   start: { start },
   prepare: { prepare: statement, entry },
-  /** A COMMIT, STORED, RESULT or CONFIRM. */
+  /** A COMMIT, STORED, RESULT, CONFIRM or CHECKPOINT. */
   statement: { statement },
   /** `tip` is the last position that the follower had accepted. */
   forward: { bundle, tip: count },
   fetch: { from: point, above: count },
   /** Entries in falling order, from the receipt's head or from the head that was asked for. */
   entries: { receipt: optional(receipt), entries: list(entry, MAX_ENTRIES_PER_MESSAGE) },
+  /** `isNeeded` in answer to a fetch for entries that the sender has let go of. */
+  checkpoint: { checkpoint, isNeeded: flag },
   faults,
+};
+
+/** The runtime answers these itself: nothing that is agreed depends on them. */
+const betweenRuntimes = {
+  'want-chunk': { hash },
+  chunk: { hash, chunk: optional(bytes) },
+  /** After results differed: for each bundle of an entry, short hashes of its results end to end. */
+  'result-hashes': { position: count, hashes: list(text(2 ** 16), MAX_BUNDLES_PER_ENTRY) },
 };
 
 const toReplica = {
@@ -61,7 +79,7 @@ const toClient = {
   },
 };
 
-const message = union({ ...betweenReplicas, ...toReplica, ...toClient });
+const message = union({ ...betweenReplicas, ...betweenRuntimes, ...toReplica, ...toClient });
 
 export type Message = TypeOf<typeof message>;
 export type MessageOf<Type extends Message['type']> = Extract<Message, { type: Type }>;

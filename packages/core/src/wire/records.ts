@@ -1,12 +1,25 @@
 import { XPaxosError } from '../errors.ts';
 import type { Crypto } from '../ports.ts';
-import { count, decode, encode, hash, hex, struct, text, union, type TypeOf } from './codec.ts';
+import { checkpoint } from './checkpoint.ts';
+import {
+  count,
+  decode,
+  encode,
+  flag,
+  hash,
+  hex,
+  optional,
+  struct,
+  text,
+  union,
+  type TypeOf,
+} from './codec.ts';
 import { decodeEntry, type Entry } from './entry.ts';
 import { evidence, pardon } from './evidence.ts';
-import { suspects } from './messages.ts';
+import { faults, point, suspects } from './messages.ts';
+import { tail } from './report.ts';
 import { machineId } from './results.ts';
 import { certificate, directoryId, receipt, start, statement } from './statement.ts';
-import { trusted } from './verifier.ts';
 
 const identity = struct({
   cluster: hex(32),
@@ -15,6 +28,8 @@ const identity = struct({
   index: count,
   machine: machineId,
   directory: directoryId,
+  /** It takes the place of a log that was found damaged. */
+  replacesLostData: flag,
 });
 
 const control = union({
@@ -23,7 +38,7 @@ const control = union({
   /** The replica has entered the view after the last SUSPECT. */
   view: { suspects },
   /** It adopts this START and its log. */
-  start: { start: trusted(start) },
+  start: { start },
   /** The entry just stored extends its tail. */
   accept: { prepare: statement },
   certificate: { certificate },
@@ -32,10 +47,28 @@ const control = union({
   recovered: {},
   evidence: { evidence },
   pardon: { pardon },
+  /** Restates all but the entries, with a stable checkpoint, so that earlier records can go. */
+  base: {
+    /** The storage offset from which it relies on earlier entries. */
+    needsFrom: count,
+    identity,
+    suspects,
+    start: optional(start),
+    certificate: optional(certificate),
+    tail,
+    receipt: optional(receipt),
+    recovered: flag,
+    ...faults,
+    checkpoint,
+    floor: struct({ position: count, head: hash, time: count }),
+    end: point,
+  },
 });
 
 export type Identity = TypeOf<typeof identity>;
 export type LogRecord = TypeOf<typeof control> | { readonly type: 'entry'; readonly entry: Entry };
+
+export type BaseRecord = Extract<LogRecord, { type: 'base' }>;
 
 // A record starts with its format version, then says which of the two forms follows.
 const RECORD_VERSION = 1;

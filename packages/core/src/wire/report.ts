@@ -6,6 +6,7 @@ import { certificate, directoryId, NONE, start, statement } from './statement.ts
 import type { Claim, Point, Statement } from './statement.ts';
 
 const prepared = struct({ prepare: statement, entry });
+export const tail = list(prepared, MAX_ENTRIES_IN_FLIGHT);
 
 const contents = struct({
   directory: directoryId,
@@ -14,7 +15,7 @@ const contents = struct({
   /** Its highest certificate of that view. */
   certificate: optional(certificate),
   /** What it accepted beyond that. The entries come in full, or they could miss the 2Δ wait. */
-  tail: list(prepared, MAX_ENTRIES_IN_FLIGHT),
+  tail,
 });
 
 export type Prepared = TypeOf<typeof prepared>;

@@ -2,7 +2,7 @@ import type { Roster } from '../config/roster.ts';
 import type { Crypto, Signer } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import { bundleText, type Bundle } from './bundle.ts';
-import type { Codec } from './codec.ts';
+import type { Checkpoint } from './checkpoint.ts';
 import { parentOf, totalWeight, type Entry } from './entry.ts';
 import { pardonText, type Pardon } from './evidence.ts';
 import { ENTRY_WEIGHT, MAX_OPERATIONS_PER_BUNDLE } from './limits.ts';
@@ -14,11 +14,6 @@ declare const verified: unique symbol;
 
 /** Its signatures were checked. That shows who spoke, not that it was true. */
 export type Verified<T> = T & { readonly [verified]: true };
-
-/** For a replica's own disk, which holds only what it had verified. */
-export function trusted<T>(codec: Codec<T>): Codec<Verified<T>> {
-  return codec as Codec<Verified<T>>;
-}
 
 const REMEMBERED_STATEMENTS = 256;
 
@@ -130,6 +125,23 @@ export class Verifier {
         samePoint(parentOf(item.entry), tail[index - 1]?.entry ?? baseOf(report)) &&
         this.prepared(item, start.view),
     );
+  }
+
+  /** Any t+1 replicas will do, in whatever views: a checkpoint follows from the final log alone. */
+  checkpointVotes(votes: Receipt): boolean {
+    const { statements, digest } = votes;
+    return (
+      new Set(statements.map(({ signer }) => signer)).size > this.roster.t &&
+      statements.every(
+        (one) => one.kind === 'CHECKPOINT' && samePoint(one, votes) && one.digest === digest,
+      ) &&
+      statements.every((one) => this.statement(one))
+    );
+  }
+
+  checkpoint(checkpoint: Checkpoint): checkpoint is Verified<Checkpoint> {
+    const { manifest, votes } = checkpoint;
+    return samePoint(manifest, votes) && manifest.digest === votes.digest && this.checkpointVotes(votes);
   }
 
   pardon(pardon: Pardon): pardon is Verified<Pardon> {

@@ -8,6 +8,7 @@ export interface ServeOptions {
   readonly data: string;
   readonly machine: string;
   readonly listen?: string;
+  readonly acceptNewResults?: boolean;
 }
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;

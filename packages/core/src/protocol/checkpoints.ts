@@ -1,0 +1,199 @@
+import type { Checkpoint, Manifest } from '../wire/checkpoint.ts';
+import { samePoint, toCertificate, type Statement } from '../wire/statement.ts';
+import type { Verified } from '../wire/verifier.ts';
+import type { Context } from './context.ts';
+import type { FaultDetector } from './fault-detection.ts';
+import type { ReplicaIndex } from './groups.ts';
+import type { Floor } from './log.ts';
+
+/** Replicas finish a checkpoint at different times, so a few are open at once. */
+const OPEN_CHECKPOINTS = 3;
+
+interface Transfer {
+  readonly checkpoint: Checkpoint;
+  /** Whether the machine's state is to be replaced by it, or only damaged chunks mended. */
+  readonly replacesState: boolean;
+}
+
+function positionOf(checkpoint: Checkpoint | undefined): number {
+  return checkpoint?.manifest.position ?? 0;
+}
+
+/** Agrees on checkpoints, lets go of the log behind them, and decides when to take state from the peers. */
+export class Checkpoints {
+  private readonly context: Context;
+  private readonly detector: FaultDetector;
+  /** This replica's own, which are on its disk and not yet stable. */
+  private own: Manifest[] = [];
+  private readonly votes = new Map<ReplicaIndex, Statement[]>();
+  /** The latest stable one heard of. */
+  private known: Checkpoint | undefined;
+  /** The one that a restart would load. */
+  private durable: Checkpoint | undefined;
+  private transfer: Transfer | undefined;
+  /** Faulty code diverges again, so each checkpoint is tried only once. */
+  private repairedFrom = -1;
+
+  constructor(context: Context, detector: FaultDetector) {
+    this.context = context;
+    this.detector = detector;
+    this.known = this.durable = context.state.checkpoint;
+  }
+
+  get isAwaitingState(): boolean {
+    return this.transfer?.replacesState ?? false;
+  }
+
+  /** For a checkpoint that this replica has written. One that may not vote can still use the others' votes. */
+  taken(manifest: Manifest, mayVote: boolean): void {
+    const { effects, others, state } = this.context;
+    if (manifest.position <= positionOf(state.checkpoint)) return;
+    const earlier = this.own.filter(({ position }) => position < manifest.position);
+    this.own = [...earlier, manifest].slice(-OPEN_CHECKPOINTS);
+    if (this.own.length === OPEN_CHECKPOINTS)
+      effects.emit({ type: 'unstable', position: this.own[0]!.position });
+    if (mayVote) {
+      // Its view only dates the statement, for pardons. Votes of different views count together.
+      const statement = this.context.sign('CHECKPOINT', state.view, manifest, manifest.digest);
+      effects.send(others, { type: 'statement', statement });
+      this.receiveVote(statement);
+    }
+    this.review();
+    this.collectChunks();
+  }
+
+  receiveVote(vote: Verified<Statement>): void {
+    const others = (this.votes.get(vote.signer) ?? []).filter(({ position }) => position !== vote.position);
+    this.votes.set(vote.signer, [...others, vote].slice(-OPEN_CHECKPOINTS));
+    this.review();
+  }
+
+  /** `isNeeded` if the entries before it are no longer to be had. */
+  receive(checkpoint: Checkpoint, isNeeded: boolean): void {
+    const { state, verifier } = this.context;
+    const { position } = checkpoint.manifest;
+    if (position > positionOf(this.known) && verifier.checkpoint(checkpoint)) {
+      this.known = checkpoint;
+      this.review();
+    }
+    const { known } = this;
+    if (!known || positionOf(known) <= positionOf(state.checkpoint)) return;
+    // Peers keep only their latest, so a transfer follows it. Chunks that the two share are not fetched again.
+    if (this.isAwaitingState || (isNeeded && positionOf(known) > this.detector.lastApplied))
+      this.fetch(known, true);
+  }
+
+  /** Sends what a peer lacks, by what its heartbeat says. */
+  inform(peer: ReplicaIndex, checkpointed: number): void {
+    const { effects, self, state } = this.context;
+    const { checkpoint } = state;
+    if (checkpoint && checkpointed < positionOf(checkpoint)) {
+      effects.send([peer], { type: 'checkpoint', checkpoint, isNeeded: false });
+    }
+    const statement = this.votes.get(self)?.at(-1);
+    if (statement && statement.position > Math.max(checkpointed, positionOf(checkpoint))) {
+      effects.send([peer], { type: 'statement', statement });
+    }
+  }
+
+  damaged(blocksLoading: boolean): void {
+    const checkpoint = blocksLoading ? this.known : this.context.state.checkpoint;
+    if (checkpoint && (blocksLoading || !this.transfer)) this.fetch(checkpoint, blocksLoading);
+  }
+
+  /** Every chunk of the wanted checkpoint is on disk. */
+  fetched(digest: string): void {
+    const { effects, state, suspicion } = this.context;
+    const { transfer } = this;
+    if (transfer?.checkpoint.manifest.digest !== digest) return;
+    this.transfer = undefined;
+    if (!transfer.replacesState) return;
+    const { manifest } = transfer.checkpoint;
+    if (manifest.position > positionOf(state.checkpoint)) {
+      if (
+        manifest.position <= Math.max(this.context.final, state.receipted) &&
+        !state.log.includes(manifest)
+      ) {
+        return effects.emit({ type: 'anarchy', position: manifest.position });
+      }
+      this.adopt(transfer.checkpoint, manifest);
+      this.context.finalize(manifest);
+    }
+    // Its log and state may have jumped, so it cannot go on with a view that it is active in.
+    if (this.context.isMember) suspicion.complain('unfit', this.context.self);
+    this.load(manifest);
+  }
+
+  /** A replica whose state has gone wrong starts again from the latest stable checkpoint, or from nothing. */
+  advance(): void {
+    const { state } = this.context;
+    if (!this.detector.hasDiverged) this.repairedFrom = -1;
+    if (!this.detector.needsRepair || this.repairedFrom >= positionOf(this.known)) return;
+    this.repairedFrom = positionOf(this.known);
+    if (this.known && this.repairedFrom > positionOf(state.checkpoint)) this.fetch(this.known, true);
+    else this.load(state.checkpoint?.manifest);
+  }
+
+  private load(manifest: Manifest | undefined): void {
+    const { effects } = this.context;
+    this.own = [];
+    this.detector.stateDropped();
+    effects.emit({ type: 'load', manifest });
+  }
+
+  private fetch(checkpoint: Checkpoint, replacesState: boolean): void {
+    const isUnderWay = this.transfer?.checkpoint === checkpoint;
+    this.transfer = { checkpoint, replacesState };
+    if (isUnderWay) return;
+    this.context.effects.emit({ type: 'transfer', manifest: checkpoint.manifest });
+    this.collectChunks();
+  }
+
+  private review(): void {
+    const { roster } = this.context;
+    const votes = [...this.votes.values()].flat();
+    for (const manifest of this.own) {
+      const matching = votes.filter((vote) => samePoint(vote, manifest) && vote.digest === manifest.digest);
+      if (matching.length <= roster.t) continue;
+      const checkpoint = { manifest, votes: toCertificate(matching.slice(0, roster.t + 1)) };
+      if (manifest.position > positionOf(this.known)) this.known = checkpoint;
+      this.stabilize(checkpoint);
+    }
+    const { known } = this;
+    if (!known) return;
+    for (const vote of votes) this.detector.holdAgainstCheckpoint(vote, known.votes);
+    const own = this.own.find(({ position }) => position === positionOf(known));
+    if (own?.digest === known.manifest.digest) this.stabilize(known);
+    else if (own) this.detector.diverged(own.position);
+  }
+
+  private stabilize(checkpoint: Checkpoint): void {
+    const { effects, roster, state } = this.context;
+    const { position } = checkpoint.manifest;
+    if (position <= positionOf(state.checkpoint)) return;
+    if (this.transfer && positionOf(this.transfer.checkpoint) <= position && !this.detector.hasDiverged) {
+      this.transfer = undefined;
+      effects.emit({ type: 'transfer', manifest: undefined });
+    }
+    // Some entries stay, so that a peer that is only a little behind needs no transfer.
+    this.adopt(checkpoint, state.log.floorKeeping(position, roster.cluster.checkpointBytes / 2));
+  }
+
+  private adopt(checkpoint: Checkpoint, floor: Floor): void {
+    const { effects, state } = this.context;
+    this.own = this.own.filter(({ position }) => position > positionOf(checkpoint));
+    effects.persist(state.restate(checkpoint, floor));
+    effects.whenDurable(() => {
+      this.durable = checkpoint;
+      effects.emit({ type: 'checkpointed', position: positionOf(checkpoint) });
+      this.collectChunks();
+    });
+  }
+
+  private collectChunks(): void {
+    const { effects, state } = this.context;
+    const stable = [this.durable, state.checkpoint, this.transfer?.checkpoint];
+    const manifests = [...this.own, ...stable.flatMap((checkpoint) => checkpoint?.manifest ?? [])];
+    effects.emit({ type: 'keep-chunks', manifests });
+  }
+}

@@ -1,0 +1,97 @@
+import { XPaxosError } from '../errors.ts';
+import type { Thawed } from '../machine/executor.ts';
+import { SessionTable } from '../machine/sessions.ts';
+import type { Restoration, StateKind } from '../machine/state/held-state.ts';
+import type { Crypto, Hash, Storage } from '../ports.ts';
+import { CHECKPOINT_VERSION, type Manifest } from '../wire/checkpoint.ts';
+import type { Job } from './job.ts';
+
+/** Gives undefined for a chunk that is missing, unreadable or not what its hash says. */
+export function readChunk(
+  storage: Storage,
+  crypto: Crypto,
+  hash: Hash,
+  done: (chunk: Uint8Array | undefined) => void,
+): void {
+  storage.getChunk(hash, (chunk) =>
+    done(chunk instanceof Uint8Array && crypto.hash(chunk) === hash ? chunk : undefined),
+  );
+}
+
+export interface LoaderParts {
+  readonly storage: Storage;
+  readonly crypto: Crypto;
+  readonly kind: StateKind;
+  readonly windowBytes: number;
+  readonly wake: () => void;
+}
+
+/** Builds the session table and the machine's state from stored chunks. The job gives undefined if one is damaged. */
+export class CheckpointLoader {
+  readonly job: Job<Thawed | undefined>;
+  private readonly manifest: Manifest;
+  private readonly parts: LoaderParts;
+  /** The chunk being read ahead, once it is there. */
+  private arrived: { readonly chunk: Uint8Array | undefined } | undefined;
+  private next = 0;
+  private restoration: Restoration | undefined;
+
+  constructor(manifest: Manifest, parts: LoaderParts) {
+    if (manifest.version !== CHECKPOINT_VERSION) {
+      throw new XPaxosError(
+        'UNSUPPORTED_VERSION',
+        `The checkpoint has format ${manifest.version}, and this release reads ${CHECKPOINT_VERSION}. Upgrade xpaxos.`,
+      );
+    }
+    this.manifest = manifest;
+    this.parts = parts;
+    this.job = this.load();
+  }
+
+  cancel(): void {
+    this.restoration?.cancel();
+  }
+
+  private *load(): Job<Thawed | undefined> {
+    const { manifest } = this;
+    const { crypto, kind, wake, windowBytes } = this.parts;
+    this.readAhead();
+    const sessions = new SessionTable(windowBytes);
+    while (this.next < manifest.sessionChunks) {
+      const chunk = yield* this.take();
+      if (!chunk) return undefined;
+      sessions.restore(chunk, crypto);
+    }
+    const restoration = (this.restoration = kind.restore(wake));
+    for (;;) {
+      const step = restoration.step();
+      if (typeof step !== 'string') return { at: manifest, sessions, state: step };
+      if (step !== 'hungry') yield step === 'pending' ? 'busy' : 'waiting';
+      else if (this.next === manifest.chunks.length) restoration.feed(undefined);
+      else {
+        const chunk = yield* this.take();
+        if (!chunk) return void this.cancel();
+        restoration.feed(chunk);
+      }
+    }
+  }
+
+  private *take(): Job<Uint8Array | undefined> {
+    while (!this.arrived) yield 'waiting';
+    const { chunk } = this.arrived;
+    this.next++;
+    this.readAhead();
+    return chunk;
+  }
+
+  private readAhead(): void {
+    const { storage, crypto, wake } = this.parts;
+    const hash = this.manifest.chunks[this.next];
+    this.arrived = undefined;
+    if (hash === undefined) return;
+    readChunk(storage, crypto, hash, (chunk) => {
+      this.arrived = { chunk };
+      wake();
+    });
+  }
+}

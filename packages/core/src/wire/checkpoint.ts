@@ -1,0 +1,65 @@
+import type { Crypto, Hash } from '../ports.ts';
+import {
+  bytes,
+  count,
+  decode,
+  encode,
+  hash,
+  list,
+  mapped,
+  struct,
+  type Codec,
+  type TypeOf,
+} from './codec.ts';
+import { receipt } from './statement.ts';
+
+/** With chunks of 1 MiB, this many hashes still fit one frame. */
+export const MAX_CHUNKS = 30_000;
+
+const contents = struct({
+  version: count,
+  position: count,
+  head: hash,
+  time: count,
+  /** The running hash of results. */
+  results: hash,
+  commandCount: count,
+  /** The work of writing it, which sets the distance to the next. */
+  cost: count,
+  /** This many chunks hold the session table, and the rest the machine's state. */
+  sessionChunks: count,
+  chunks: list(hash, MAX_CHUNKS),
+});
+
+export const CHECKPOINT_VERSION = 1;
+
+/** Says what a checkpoint consists of. Its digest is what replicas sign. */
+export interface Manifest extends TypeOf<typeof contents> {
+  readonly encoded: Uint8Array;
+  readonly digest: Hash;
+}
+
+function digestOf(crypto: Crypto, encoded: Uint8Array): Hash {
+  return crypto.hash(`xpaxos/1 manifest ${crypto.hash(encoded)}`);
+}
+
+export function makeManifest(crypto: Crypto, fields: Omit<TypeOf<typeof contents>, 'version'>): Manifest {
+  const versioned = { version: CHECKPOINT_VERSION, ...fields };
+  const encoded = encode(contents, versioned);
+  return { ...versioned, encoded, digest: digestOf(crypto, encoded) };
+}
+
+const manifest: Codec<Manifest> = mapped(
+  bytes,
+  // A copy, since it is kept far longer than the frame that it came in.
+  (encoded, crypto): Manifest => ({
+    ...decode(contents, encoded, crypto),
+    encoded: new Uint8Array(encoded),
+    digest: digestOf(crypto, encoded),
+  }),
+  ({ encoded }) => encoded,
+);
+
+/** A stable checkpoint: t+1 replicas signed its manifest's digest, so a correct one did. */
+export const checkpoint = struct({ manifest, votes: receipt });
+export type Checkpoint = TypeOf<typeof checkpoint>;
