@@ -1,4 +1,5 @@
 import { openReplica } from '../open.ts';
+import { keepHeapHeadroom } from './heap-headroom.ts';
 import { loadMachine } from './load-machine.ts';
 import { stderrLogger } from './output.ts';
 
@@ -26,6 +27,7 @@ function firstStopSignal(): Promise<string> {
 
 /** Runs until a signal arrives. Throws the reason if the replica stops itself. */
 export async function serve(options: ServeOptions): Promise<void> {
+  keepHeapHeadroom();
   const machine = await loadMachine(options.machine);
   const signalled = firstStopSignal();
   const replica = await openReplica({ ...options, machine, logger: stderrLogger });
