@@ -57,9 +57,9 @@ export class Saboteur {
     stage.stir();
     storm.after(stage.conditions.stepMs * random.between(0, 3), () => {
       const { members } = sim.world.roster.group(Math.max(sim.view, 1));
-      const isFree = sim.referee.byzantine.size === 0;
-      if (isFree && random.chance(0.08)) this.blackOut();
-      else if (isFree && random.chance(0.08)) this.split();
+      const roll = sim.referee.byzantine.size === 0 ? random.next() : 1;
+      if (roll < 0.08) this.blackOut();
+      else if (roll < 0.16) this.split();
       else this.strike(random.chance(0.8) ? sim.replicas[random.pick(members)]! : random.pick(sim.replicas));
       if (random.chance(0.6)) this.lieInWait(random.integer(1, 3));
     });

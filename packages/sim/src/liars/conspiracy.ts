@@ -63,11 +63,12 @@ export class Conspiracy {
     const { sim, random, gang } = plot;
     if (storm.isOver || nudges === 0) return;
     const { primary, members } = sim.world.roster.group(sim.view);
-    const isPlaced = needs.includes('primary')
-      ? gang.has(primary)
-      : needs.every((need) => need === 'nothing') || members.some((member) => gang.has(member));
+    const isPlaced =
+      needs.includes('primary') || needs.includes('ex-primary')
+        ? gang.has(primary)
+        : needs.every((need) => need === 'nothing') || members.some((member) => gang.has(member));
     this.stage.stir();
-    if (isPlaced && !needs.includes('view change')) return;
+    if (isPlaced && !needs.includes('view change') && !needs.includes('ex-primary')) return;
     plot.after(this.stage.conditions.stepMs * random.between(0.3, 3), () => {
       if (storm.isOver) return;
       if (random.chance(0.5)) this.saboteur.drag();

@@ -15,11 +15,22 @@ export function claim(
 }
 
 /** A call in a client's name that would run if its signature went unchecked. */
-export function forgeBundle(plot: Plot, model: Bundle): Bundle {
+function forgeBundle(plot: Plot, header: Bundle['contents']): Bundle {
   const { machine, world } = plot.sim;
   const [name = ''] = Object.keys(machine.commands);
   const operations = [encodeCall({ kind: 'command', name, id: -1, argument: undefined })];
-  return sealBundle({ ...model.contents, operations }, world.cluster.id, plot.liar.signer, world.crypto);
+  return sealBundle({ ...header, operations }, world.cluster.id, plot.liar.signer, world.crypto);
+}
+
+/** What would follow the last calls in a liar's log. */
+function nextInLine({ liar: { state } }: Plot): Bundle['contents'][] {
+  for (let position = state?.log.length ?? 0; position > 0; position--) {
+    const last = state?.log
+      .at(position)
+      ?.cached?.bundles.findLast(({ contents }) => contents.count > 0)?.contents;
+    if (last) return [{ ...last, first: Math.min(last.first + last.count, Number.MAX_SAFE_INTEGER) }];
+  }
+  return [];
 }
 
 export type Draft = Pick<Entry, 'time' | 'bundles'>;
@@ -45,11 +56,11 @@ export const FLAWS = {
     time: Math.max(0, time - 10 ** random.integer(0, 10)),
     bundles,
   }),
-  forged({ time, bundles }, plot) {
-    const models = bundles.length > 0 ? bundles : seen(plot, 1);
-    return { time, bundles: models.map((model) => forgeBundle(plot, model)) };
+  forged: ({ time, bundles }, plot) => {
+    const headers = bundles.length > 0 ? bundles.map(({ contents }) => contents) : nextInLine(plot);
+    return { time, bundles: headers.map((header) => forgeBundle(plot, header)) };
   },
-  overweight({ time, bundles }, plot) {
+  overweight: ({ time, bundles }, plot) => {
     const [filler] = [...bundles, ...seen(plot, 1)];
     if (!filler) return { time, bundles };
     const length = Math.min(256, Math.ceil(plot.sim.world.cluster.windowBytes / filler.weight));

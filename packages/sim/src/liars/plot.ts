@@ -15,7 +15,7 @@ type Rewrite<Type extends MessageType> = (
 /** One way to lie. Liars run the shipped code, and a lie changes what goes in and out of it. */
 export interface Lie {
   /** What must come about for it to have an effect. */
-  readonly needs: 'primary' | 'member' | 'view change' | 'nothing';
+  readonly needs: 'primary' | 'ex-primary' | 'member' | 'view change' | 'nothing';
   readonly tell: (plot: Plot) => void;
 }
 

@@ -35,7 +35,12 @@ const stale: Falsify = (report, plot) =>
 function forgedTail(flaws: readonly Flaw[]): Falsify {
   return (report, plot) => {
     const { gang, random, sim } = plot;
-    const kept = random.pick<ReportContents>([report, { ...report, tail: [] }, rewound(report, plot)]);
+    const kept = random.pick<ReportContents>([
+      report,
+      report,
+      { ...report, tail: [] },
+      rewound(report, plot),
+    ]);
     if (!kept.start) return kept;
     const { view } = kept.start;
     const tail: Prepared[] = [...kept.tail];
@@ -77,9 +82,9 @@ function goAlong(plot: Plot): void {
   });
 }
 
-function falsifying(falsify: Falsify): Lie {
+function falsifying(falsify: Falsify, needs: Lie['needs'] = 'view change'): Lie {
   return {
-    needs: 'view change',
+    needs,
     tell(plot) {
       const { gang, random, sim } = plot;
       const isConsistent = random.chance(0.7);
@@ -103,8 +108,11 @@ function falsifying(falsify: Falsify): Lie {
 export const REPORT_LIES = {
   'truncated reports': falsifying(truncated),
   'stale reports': falsifying(stale),
-  'forged tails': falsifying(forgedTail([FLAWS.reordered, FLAWS.replayed, FLAWS.early])),
-  'invalid tails': falsifying(forgedTail([FLAWS.replayed, FLAWS.forged, FLAWS.future, FLAWS.past])),
+  'forged tails': falsifying(forgedTail([FLAWS.reordered, FLAWS.replayed, FLAWS.early]), 'ex-primary'),
+  'invalid tails': falsifying(
+    forgedTail([FLAWS.replayed, FLAWS.forged, FLAWS.forged, FLAWS.future, FLAWS.past]),
+    'ex-primary',
+  ),
   'spliced certificates': falsifying(spliced),
 
   'false clocks': {

@@ -65,12 +65,10 @@ export class Stress {
     } else sim.runUntil(() => sim.view > 0, 'the cluster is not founded');
     const conspiracy =
       mode === 'byzantine' ? new Conspiracy(this.lying, this.saboteur, this.stage) : undefined;
-    this.rage(conspiracy);
     const liesToTheEnd = conspiracy !== undefined && random.chance(0.25);
-    if (liesToTheEnd) {
-      paths.reach('lying to the end');
-      conspiracy.lie(Infinity, this.storm);
-    } else this.lying.end();
+    if (liesToTheEnd) paths.reach('lying to the end');
+    this.rage(conspiracy, liesToTheEnd);
+    if (!liesToTheEnd) this.lying.end();
     this.checkProgress();
     this.lying.end();
     this.checkRest(liesToTheEnd);
@@ -78,7 +76,7 @@ export class Stress {
     return { operations: this.workload.answered, viewChanges: Math.max(0, paths.views.size - 1) };
   }
 
-  private rage(conspiracy: Conspiracy | undefined): void {
+  private rage(conspiracy: Conspiracy | undefined, liesToTheEnd: boolean): void {
     const { sim, random, storm, saboteur, stage } = this;
     const ms = storm.deltas(10, 20);
     const spread = (times: number, action: () => void): void => {
@@ -88,7 +86,9 @@ export class Stress {
     spread(BURSTS, stage.stir);
     spread(conspiracy ? random.integer(1, 2) : random.integer(2, 5), () => saboteur.attack());
     spread(random.integer(0, 1), () => saboteur.drag());
-    if (conspiracy) spread(random.integer(2, 3), () => conspiracy.lie(storm.deltas(3, 12), storm));
+    if (conspiracy)
+      spread(random.integer(liesToTheEnd ? 1 : 2, 3), () => conspiracy.lie(storm.deltas(3, 12), storm));
+    if (liesToTheEnd) storm.after(0.7 * ms, () => conspiracy?.lie(Infinity, storm));
     sim.run(ms);
     sim.world.trace?.('**', 'the faults stop');
     storm.end();
@@ -96,7 +96,7 @@ export class Stress {
 
   private checkProgress(): void {
     const { sim, workload } = this;
-    workload.burst(2);
+    for (let bursts = 0; bursts < 2; bursts++) workload.burst(2);
     // A liar can hide one caller's starvation behind the progress of another.
     const calm = new Episode(sim, this.random.fork());
     calm.every(1, 2, () => sim.submit(this.nextOperation()));
@@ -113,6 +113,8 @@ export class Stress {
     const call = sim.submit(this.nextOperation());
     sim.runUntil(() => call.settledAt !== undefined, 'the last call gets no answer');
     if (!hasLied) referee.checkLag(scheduler.now - began + cluster.skewMs);
+    // A send buffer that filled just before the calm may stay full for up to Δ.
+    sim.run(world.delta, () => !sim.benign.some(checkOutboxes));
     for (const replica of sim.benign) referee.report(checkOutboxes(replica));
     sim.run(0);
   }

@@ -1,6 +1,8 @@
 import { decodeMessage, type Bundle, type Message, type Point, type Statement } from '@xpaxos/core/internal';
 import type { World } from '../world/world.ts';
 
+const ROUTINE: readonly Message['type'][] = ['hello', 'heartbeat', 'view-started'];
+
 function point({ position, head }: Point): string {
   return `${position}:${head.slice(0, 4)}`;
 }
@@ -47,19 +49,18 @@ function detailsOf(message: Message): string {
         ...message.evidence.map(({ type, signed }) => `${type} by r${signed.signer}`),
         ...message.pardons.map(({ replica }) => `pardon for r${replica}`),
       ].join(', ');
-    case 'view-started':
-      return String(message.view);
+
     default:
       return '';
   }
 }
 
-/** Adds every message to the trace as it is sent, except greetings and heartbeats. */
+/** Adds every message to the trace as it is sent, except the routine ones. */
 export function traceMessages({ network, crypto, trace }: World): void {
   if (!trace) return;
   network.watchers.add((from, to, frame) => {
     const message = decodeMessage(frame, crypto);
-    if (message?.type === 'heartbeat' || message?.type === 'hello') return;
+    if (message && ROUTINE.includes(message.type)) return;
     trace(
       from.name,
       `→ ${to.name} ${message ? `${message.type} ${detailsOf(message)}` : 'a malformed frame'}`,

@@ -52,7 +52,10 @@ export class Disk {
   storageFor(process: Process): Storage {
     return {
       name: 'the simulated disk',
-      open: (each) => Promise.resolve(this.replay(each)),
+      open: (each) => {
+        this.replay(each);
+        return Promise.resolve();
+      },
       close: () => Promise.resolve(),
       read: (extents, done) => {
         const records = extents.map(({ offset }) => this.records[offset]!);
