@@ -34,7 +34,8 @@ export class Simulation {
     const world = (this.world = new World(options));
     const referee = (this.referee = new Referee(world));
     this.hooks = {
-      machineFor: (replica) => referee.watch(replica, this.machineFor(replica)),
+      machineFor: (replica, position) => referee.watch(replica, this.machineFor(replica), position),
+      applied: (replica, position) => referee.applied(replica, position),
       notice: (replica, notice) => this.noticed(replica, notice),
       stopped: (replica, error) => referee.stopped(replica, error),
     };
@@ -69,7 +70,7 @@ export class Simulation {
   addTwin(replica: number): SimReplica {
     this.referee.byzantine.add(replica);
     const twin = new SimReplica(this.world, replica, this.hooks, `r${replica}'`);
-    twin.disk.records = [...this.replicas[replica]!.disk.records];
+    twin.disk.copyFrom(this.replicas[replica]!.disk);
     this.hosts.push(twin);
     return twin;
   }
@@ -177,6 +178,7 @@ export class Simulation {
   private noticed(replica: SimReplica, notice: Notice): void {
     if (notice.type === 'started' && this.referee.isBenign(replica))
       this.view = Math.max(this.view, notice.view);
+    if (notice.type === 'load') this.referee.resumes(replica, notice.manifest?.position ?? 0);
     if (notice.type === 'fault') this.referee.accused(replica, notice.evidence);
     for (const listener of this.noticeListeners) listener(replica, notice);
   }

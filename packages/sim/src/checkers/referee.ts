@@ -21,6 +21,7 @@ export class Referee {
   /** How far agreed time may be ahead of real time. A run that bounds its clocks' skew sets this. */
   maxLeadMs = Infinity;
   private readonly world: World;
+  private readonly stepsAtPosition = new Map([[0, 0]]);
   private readonly stepsTaken = new Map<SimReplica, number>();
 
   constructor(world: World) {
@@ -37,15 +38,35 @@ export class Referee {
     this.violations.push(violation);
   }
 
-  /** For each start of a replica. */
-  watch(replica: SimReplica, machine: AnyMachine): AnyMachine {
-    let place = 0;
-    this.stepsTaken.set(replica, 0);
+  /** For each start of a replica, from the checkpoint at `position`. */
+  watch(replica: SimReplica, machine: AnyMachine, position = 0): AnyMachine {
+    this.resumes(replica, position);
     return observe(machine, (step) => {
+      const place = this.placeOf(replica);
       if (this.isBenign(replica))
         this.report(this.order.stepped(replica.name, place, step) ?? this.checkLead(replica, step));
-      this.stepsTaken.set(replica, ++place);
+      this.stepsTaken.set(replica, place + 1);
     });
+  }
+
+  /** The number of steps that the replica's state stands for. */
+  placeOf(replica: SimReplica): number {
+    return this.stepsTaken.get(replica) ?? 0;
+  }
+
+  applied(replica: SimReplica, position: number): void {
+    if (this.isBenign(replica)) this.stepsAtPosition.set(position, this.placeOf(replica));
+  }
+
+  /** Its state is replaced by the checkpoint at `position`. A wrong one shows in the steps that follow. */
+  resumes(replica: SimReplica, position: number): void {
+    const steps = this.stepsAtPosition.get(position);
+    if (steps === undefined && this.isBenign(replica)) {
+      this.report(
+        new Violation('validity', `${replica.name} loads a checkpoint that no benign replica reached`),
+      );
+    }
+    this.stepsTaken.set(replica, steps ?? 0);
   }
 
   settled(call: Call, value: unknown, error: XPaxosError<string> | undefined): void {

@@ -83,6 +83,7 @@ function falseStatus(plot: Plot): Message {
       view,
       startView: number(),
       receipted: position,
+      checkpointed: number(),
       fit: random.chance(0.8),
       faults: 'x',
     },

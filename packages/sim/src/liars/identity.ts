@@ -5,7 +5,9 @@ import type { Lie, Plot } from './plot.ts';
 function forget(plot: Plot, kept: (length: number) => number): void {
   for (const liar of plot.some(plot.gang.members)) {
     liar.crash();
-    liar.disk.records = liar.disk.records.slice(0, Math.max(0, kept(liar.disk.records.length)));
+    const length = Math.max(0, kept(liar.disk.records.length));
+    if (length === 0) liar.disk.wipe();
+    else liar.disk.rollBack(length);
     liar.start();
   }
 }
@@ -13,7 +15,7 @@ function forget(plot: Plot, kept: (length: number) => number): void {
 function twinOf({ sim }: Plot, liar: SimReplica): SimReplica {
   const twin =
     sim.hosts.find((host) => host !== liar && host.replica === liar.replica) ?? sim.addTwin(liar.replica);
-  twin.disk.records = [...liar.disk.records];
+  twin.disk.copyFrom(liar.disk);
   twin.disk.latency = liar.disk.latency;
   return twin;
 }

@@ -32,6 +32,7 @@ const EVIDENCE: Record<Evidence['type'], 0> = {
   omission: 0,
   contradiction: 0,
   'wrong-result': 0,
+  'wrong-checkpoint': 0,
 };
 
 const OTHERS = [
@@ -44,6 +45,9 @@ const OTHERS = [
   'recovering',
   'recovered',
   'diverged',
+  'repaired',
+  'checkpoint stable',
+  'checkpoint transferred',
   'want-reports',
   'fetch',
   'served from disk',
@@ -110,9 +114,12 @@ export class RarePaths {
   private noticed(host: SimReplica, notice: Notice): void {
     // Only a Byzantine replica loses its disk or gets a wrong result.
     if (notice.type === 'recovering') this.recovering.add(host);
-    if (notice.type === 'recovering' || notice.type === 'diverged') this.reach(notice.type);
+    if (notice.type === 'recovering' || notice.type === 'diverged' || notice.type === 'repaired')
+      this.reach(notice.type);
     if (!this.sim.referee.isBenign(host)) return;
     if (notice.type === 'started') this.views.add(notice.view);
+    else if (notice.type === 'checkpointed') this.reach('checkpoint stable');
+    else if (notice.type === 'load') this.reach('checkpoint transferred');
     else if (notice.type === 'suspected') this.reach(`suspected: ${notice.complaint.reason}`);
     else if (notice.type === 'fault') this.reach(`evidence: ${notice.evidence.type}`);
     else if (notice.type === 'selected') {

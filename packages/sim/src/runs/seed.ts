@@ -44,6 +44,7 @@ function plan(seed: number): Required<Omit<WorldOptions, 'signatures' | 'trace'>
     skewMs: deltaMs * random.integer(2, 20),
     windowBytes,
     maxOperationBytes: Math.min(windowBytes - WINDOW_HEADROOM_BYTES, 48 * KIB),
+    checkpointBytes: KIB * random.pick([16, 16, 24, 48, 32 * KIB]),
   };
 }
 

@@ -6,8 +6,9 @@ import { Process } from './process.ts';
 import type { World } from './world.ts';
 
 export interface ReplicaHooks {
-  /** The machine for each start of this node. */
-  machineFor(replica: SimReplica): AnyMachine;
+  /** The machine for each start of this node, which begins from the checkpoint at `position`. */
+  machineFor(replica: SimReplica, position: number): AnyMachine;
+  applied(replica: SimReplica, position: number): void;
   notice(replica: SimReplica, notice: Notice): void;
   stopped(replica: SimReplica, error: XPaxosError): void;
 }
@@ -56,12 +57,17 @@ export class SimReplica implements Node {
     trace?.(this.name, 'starts');
     const process = new Process(scheduler, () => this.skewMs);
     const journal = new Journal(this.disk.storageFor(process), crypto, cluster.windowBytes);
+    if (this.disk.isCorrupt) this.disk.setAside();
     this.disk.replay((record, extent) => journal.replay(record, extent));
-    const machine = hooks.machineFor(this);
+    journal.endReplay();
+    const machine = hooks.machineFor(this, journal.state.checkpoint?.manifest.position ?? 0);
     const log = (message: string): void => trace?.(this.name, message);
     const logger: Logger | undefined = trace && { info: log, warn: () => undefined, error: log };
     const events = new ReplicaRuntime({
-      identity: identify(roster, signer.publicKey, machine, crypto),
+      identity: {
+        ...identify(roster, signer.publicKey, machine, crypto),
+        replacesLostData: this.disk.hasSetAside,
+      },
       signer,
       verifier: new Verifier(roster, crypto),
       machine,
@@ -69,6 +75,7 @@ export class SimReplica implements Node {
       clock: process,
       logger,
       observer: {
+        applied: ({ entry }) => hooks.applied(this, entry.position),
         notice: (notice) => hooks.notice(this, notice),
         failed: (error) => {
           this.stoppedBy = error;
