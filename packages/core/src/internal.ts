@@ -41,3 +41,4 @@ export { Verifier } from './wire/verifier.ts';
 export { WINDOW_HEADROOM_BYTES } from './config/cluster.ts';
 export type { Reason } from './protocol/suspicion.ts';
 export { leafHash, rootOf, runningHash } from './wire/results.ts';
+export { makeManifest } from './wire/checkpoint.ts';

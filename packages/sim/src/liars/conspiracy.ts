@@ -4,6 +4,7 @@ import type { Saboteur, Stage } from '../faults/saboteur.ts';
 import type { SimClient } from '../world/sim-client.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
 import { suspect } from './claims.ts';
+import { DAMAGE } from './damage.ts';
 import { Gang } from './gang.ts';
 import { LIES, type LieName } from './lies.ts';
 import { Plot, type Lie } from './plot.ts';
@@ -13,6 +14,8 @@ const MAX_NUDGES = 3;
 
 /** Chooses the liars, decides when they tell which lie, and brings about the views in which it bites. */
 export class Conspiracy {
+  /** The gang only suffers accidents, so it must end up whole again. */
+  readonly isInnocent: boolean;
   private readonly life: Episode;
   private readonly saboteur: Saboteur;
   private readonly stage: Stage;
@@ -32,7 +35,10 @@ export class Conspiracy {
     const marked = sim.replicas.filter((replica) => !sim.referee.isBenign(replica));
     const count = Math.max(marked.length, random.integer(1, t));
     this.gang = new Gang(life, [...new Set([...marked, ...first, ...others])].slice(0, count));
-    this.repertoire = random.shuffled(Object.keys(LIES) as LieName[]).slice(0, random.integer(2, 5));
+    this.isInnocent = marked.length === 0 && random.chance(0.15);
+    this.repertoire = random
+      .shuffled(Object.keys(this.isInnocent ? DAMAGE : LIES) as LieName[])
+      .slice(0, random.integer(2, 5));
     sim.world.trace?.('**', `the liars are ${this.gang.members.map(({ name }) => name).join(', ')}`);
     if (random.chance(0.7))
       life.lend(sim.noticeListeners, (host, notice) => this.considerPardon(host, notice));

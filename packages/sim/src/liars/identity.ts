@@ -2,12 +2,11 @@ import type { Node } from '../world/network.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
 import type { Lie, Plot } from './plot.ts';
 
-function forget(plot: Plot, kept: (length: number) => number): void {
+function rollBack(plot: Plot): void {
   for (const liar of plot.some(plot.gang.members)) {
     liar.crash();
-    const length = Math.max(0, kept(liar.disk.records.length));
-    if (length === 0) liar.disk.wipe();
-    else liar.disk.rollBack(length);
+    const { length } = liar.disk.records;
+    liar.disk.rollBack(Math.max(0, length - Math.ceil(length ** plot.random.next())));
     liar.start();
   }
 }
@@ -48,10 +47,6 @@ function runTwins(plot: Plot): void {
 
 /** Lies told by unmodified code. */
 export const IDENTITY_LIES = {
-  'rolled-back disk': {
-    needs: 'nothing',
-    tell: (plot) => forget(plot, (length) => length - Math.ceil(length ** plot.random.next())),
-  },
-  'wiped disk': { needs: 'nothing', tell: (plot) => forget(plot, () => 0) },
+  'rolled-back disk': { needs: 'nothing', tell: rollBack },
   twins: { needs: 'view change', tell: runTwins },
 } satisfies Record<string, Lie>;

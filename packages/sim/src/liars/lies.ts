@@ -1,4 +1,6 @@
+import { CHECKPOINT_LIES } from './checkpoints.ts';
 import { CLAIM_LIES } from './claims.ts';
+import { DAMAGE } from './damage.ts';
 import { IDENTITY_LIES } from './identity.ts';
 import { changedFields } from './mutation.ts';
 import { ORDERING_LIES } from './ordering.ts';
@@ -8,7 +10,9 @@ export const LIES = {
   ...ORDERING_LIES,
   ...REPORT_LIES,
   ...CLAIM_LIES,
+  ...CHECKPOINT_LIES,
   ...IDENTITY_LIES,
+  ...DAMAGE,
   'changed fields': changedFields,
 };
 

@@ -46,6 +46,7 @@ const OTHERS = [
   'recovered',
   'diverged',
   'repaired',
+  'damage repaired',
   'checkpoint stable',
   'checkpoint transferred',
   'want-reports',

@@ -7,6 +7,7 @@ import { Saboteur, type Stage } from '../faults/saboteur.ts';
 import { Conspiracy } from '../liars/conspiracy.ts';
 import type { Simulation } from '../simulation.ts';
 import type { Random } from '../world/random.ts';
+import type { SimReplica } from '../world/sim-replica.ts';
 import { RarePaths } from './rare-paths.ts';
 import { Workload } from './workload.ts';
 
@@ -71,6 +72,7 @@ export class Stress {
     if (!liesToTheEnd) this.lying.end();
     this.checkProgress();
     this.lying.end();
+    if (conspiracy?.isInnocent) this.checkRepair();
     this.checkRest(liesToTheEnd);
     paths.finish();
     return { operations: this.workload.answered, viewChanges: Math.max(0, paths.views.size - 1) };
@@ -103,6 +105,16 @@ export class Stress {
     sim.runUntil(() => workload.isDone, 'calls get no answer although the faults have stopped');
     calm.end();
     sim.settle();
+  }
+
+  private checkRepair(): void {
+    const { sim } = this;
+    const isWhole = (replica: SimReplica): boolean => {
+      const { role, hasDiverged, isAwaitingState } = replica.runtime?.protocol ?? {};
+      return role !== 'recovering' && !hasDiverged && !isAwaitingState && sim.referee.hasAppliedAll(replica);
+    };
+    sim.runUntil(() => sim.replicas.every(isWhole), 'a damaged replica does not repair itself');
+    this.paths.reach('damage repaired');
   }
 
   private checkRest(hasLied: boolean): void {

@@ -1,8 +1,9 @@
 import { CHUNK_BYTES } from './held-state.ts';
 import { PIECE_LENGTH, Token } from './snapshot-format.ts';
 
-/** The most that is written between two looks at `isFull`: a piece of text, and a few tokens and counts. */
+/** The most that is written between two calls to `makeRoom`: a piece of text, and a few tokens and counts. */
 const HEADROOM = PIECE_LENGTH * 3 + 32;
+const FIRST_BYTES = 4096;
 const SHORT_TEXT = 32;
 
 const encoder = new TextEncoder();
@@ -11,11 +12,23 @@ const scratch = new Uint8Array(PIECE_LENGTH * 3);
 /** Fills one chunk after another. */
 export class ChunkWriter {
   length = 0;
-  private readonly buffer = new Uint8Array(CHUNK_BYTES);
-  private readonly numbers = new DataView(this.buffer.buffer);
+  // A small state is checkpointed often, and should not pay for a whole chunk each time.
+  private buffer = new Uint8Array(HEADROOM + FIRST_BYTES);
+  private numbers = new DataView(this.buffer.buffer);
 
   get isFull(): boolean {
     return this.length > CHUNK_BYTES - HEADROOM;
+  }
+
+  /** Says whether more may be written to this chunk. */
+  makeRoom(): boolean {
+    if (this.length <= this.buffer.length - HEADROOM) return true;
+    if (this.isFull) return false;
+    const grown = new Uint8Array(CHUNK_BYTES);
+    grown.set(this.buffer);
+    this.buffer = grown;
+    this.numbers = new DataView(grown.buffer);
+    return true;
   }
 
   take(): Uint8Array {

@@ -46,7 +46,7 @@ export class PlainSnapshot implements Snapshot {
     invariant(this.status !== 'cancelled', 'a cancelled snapshot was stepped');
     if (this.status === 'done') return 'done';
     this.stepEnd = this.cost + STEP_COST;
-    while (this.canGoOn) {
+    while (this.canGoOn()) {
       if (this.long !== undefined) this.writePiece(this.long);
       else if (this.past.id < this.cells.length) this.writeCell(this.cells.at(this.past.id)!);
       else return this.finish();
@@ -60,8 +60,8 @@ export class PlainSnapshot implements Snapshot {
     this.onEnd();
   }
 
-  private get canGoOn(): boolean {
-    return this.cost < this.stepEnd && !this.out.isFull;
+  private canGoOn(): boolean {
+    return this.cost < this.stepEnd && this.out.makeRoom();
   }
 
   private finish(): Uint8Array | 'done' {
@@ -85,7 +85,7 @@ export class PlainSnapshot implements Snapshot {
     const { kind } = cell;
     const hasNames = (kind === Kind.object || kind === Kind.bareObject) && length - gone <= MAX_NAMED_ITEMS;
     while (this.at < length) {
-      if (this.long !== undefined || !this.canGoOn) return;
+      if (this.long !== undefined || !this.canGoOn()) return;
       const at = this.at++;
       const item = overwritten?.has(at) ? overwritten.get(at) : items[at];
       if (item === GONE) {
