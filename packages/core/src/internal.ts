@@ -42,3 +42,6 @@ export { WINDOW_HEADROOM_BYTES } from './config/cluster.ts';
 export type { Reason } from './protocol/suspicion.ts';
 export { leafHash, rootOf, runningHash } from './wire/results.ts';
 export { makeManifest } from './wire/checkpoint.ts';
+export { maxFrameBytes } from './wire/limits.ts';
+export { MAX_SESSIONS_PER_KEY } from './machine/sessions.ts';
+export { unlessMalformed } from './wire/codec.ts';

@@ -121,7 +121,7 @@ export class Checkpoints {
     }
     // Its log and state may have jumped, so it cannot go on with a view that it is active in.
     if (this.context.isMember) suspicion.complain('unfit', this.context.self);
-    this.load(manifest);
+    this.load(state.checkpoint?.manifest);
   }
 
   /** A replica whose state has gone wrong starts again from the latest stable checkpoint, or from nothing. */

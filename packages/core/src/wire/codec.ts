@@ -66,7 +66,8 @@ export function struct<F extends Fields>(fields: F): Codec<Struct<F>> {
     read(raw, crypto) {
       if (!Array.isArray(raw) || raw.length !== entries.length) malformed(`${entries.length} fields`);
       const value: Record<string, unknown> = {};
-      entries.forEach(([name, codec], index) => (value[name] = codec.read(raw[index], crypto)));
+      let index = 0;
+      for (const [name, codec] of entries) value[name] = codec.read(raw[index++], crypto);
       return value as Struct<F>;
     },
   };

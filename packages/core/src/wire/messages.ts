@@ -91,12 +91,15 @@ export type ReportId = TypeOf<typeof reportIds>[number];
 export const WIRE_VERSION = 1;
 const frame = struct({ version: count, message });
 
+const FROM_CLIENT = new Set(Object.keys(toReplica));
+const FOR_CLIENT = new Set(Object.keys(toClient));
+
 export function isFromClient(received: Message): received is ClientMessage {
-  return received.type in toReplica;
+  return FROM_CLIENT.has(received.type);
 }
 
 export function isForClient(received: Message): received is ReplicaMessage {
-  return received.type in toClient;
+  return FOR_CLIENT.has(received.type);
 }
 
 export function encodeMessage(sent: Message): Uint8Array {

@@ -1,4 +1,4 @@
-import { pack, unpack } from '@xpaxos/core/internal';
+import { pack, unlessMalformed, unpack } from '@xpaxos/core/internal';
 import { hasType } from '../world/frames.ts';
 import type { Lie, Plot } from './plot.ts';
 
@@ -59,15 +59,13 @@ export const changedFields: Lie = {
     const rate = random.between(0.05, 0.5);
     plot.tap((from, to, frame) => {
       if (!gang.has(from.replica) || gang.has(to.replica)) return [frame];
-      if (!random.chance(hasType(frame, 'heartbeat') ? rate / 4 : rate) || spoiled.has(frame)) return [frame];
-      const [version, message] = unpack(frame) as [number, unknown[]];
+      if (!random.chance(hasType(frame, 'heartbeat') ? rate / 4 : rate)) return [frame];
+      // Another lie may have spoiled it already.
+      const [version, message] = unlessMalformed(() => unpack(frame) as [number, unknown[]]) ?? [];
+      if (!message) return [frame];
       const changed = pack([version, otherList(message, plot)]);
-      spoiled.add(changed);
       // With the true message beside it the run goes further.
       return random.pick([[changed], [changed, frame], [frame, changed]]);
     });
   },
 };
-
-/** These may no longer unpack, so a second such lie leaves them alone. */
-const spoiled = new WeakSet<Uint8Array>();
