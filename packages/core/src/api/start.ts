@@ -82,6 +82,7 @@ async function openJournal(
       throw new XPaxosError('DATA_CORRUPT', `${error.message} ${remedy}`, { cause: error });
     }
     logger?.warn(`${error.message} The log is set aside, and this replica recovers from its peers.`);
+    await storage.close();
     await storage.setAside();
     return open();
   }

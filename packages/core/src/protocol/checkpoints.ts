@@ -28,8 +28,9 @@ export class Checkpoints {
   private readonly votes = new Map<ReplicaIndex, Statement[]>();
   /** The latest stable one heard of. */
   private known: Checkpoint | undefined;
-  /** The one that a restart would load. */
-  private durable: Checkpoint | undefined;
+  /** Those that a restart might load: the last that is surely on disk, and those being written. */
+  private loadable: Checkpoint[];
+  private loadingSince: number | undefined;
   private transfer: Transfer | undefined;
   /** Faulty code diverges again, so each checkpoint is tried only once. */
   private repairedFrom = -1;
@@ -37,11 +38,22 @@ export class Checkpoints {
   constructor(context: Context, detector: FaultDetector) {
     this.context = context;
     this.detector = detector;
-    this.known = this.durable = context.state.checkpoint;
+    this.known = context.state.checkpoint;
+    this.loadable = this.known ? [this.known] : [];
+    this.loadingSince = this.known && 0;
   }
 
+  /** A short load is waited for. During a long one, groups with this replica are better skipped. */
   get isAwaitingState(): boolean {
-    return this.transfer?.replacesState ?? false;
+    const { roster, time } = this.context;
+    return (
+      this.transfer?.replacesState === true ||
+      time.running - (this.loadingSince ?? Infinity) > roster.cluster.deltaMs
+    );
+  }
+
+  loaded(): void {
+    this.loadingSince = undefined;
   }
 
   /** For a checkpoint that this replica has written. One that may not vote can still use the others' votes. */
@@ -50,8 +62,6 @@ export class Checkpoints {
     if (manifest.position <= positionOf(state.checkpoint)) return;
     const earlier = this.own.filter(({ position }) => position < manifest.position);
     this.own = [...earlier, manifest].slice(-OPEN_CHECKPOINTS);
-    if (this.own.length === OPEN_CHECKPOINTS)
-      effects.emit({ type: 'unstable', position: this.own[0]!.position });
     if (mayVote) {
       // Its view only dates the statement, for pardons. Votes of different views count together.
       const statement = this.context.sign('CHECKPOINT', state.view, manifest, manifest.digest);
@@ -60,6 +70,10 @@ export class Checkpoints {
     }
     this.review();
     this.collectChunks();
+    if (this.own.length < OPEN_CHECKPOINTS) return;
+    // So far behind, it finds no votes for its own checkpoints any more, and its log would only grow.
+    if (this.known && positionOf(this.known) > manifest.position) this.fetch(this.known, true);
+    else effects.emit({ type: 'unstable', position: this.own[0]!.position });
   }
 
   receiveVote(vote: Verified<Statement>): void {
@@ -79,8 +93,9 @@ export class Checkpoints {
     const { known } = this;
     if (!known || positionOf(known) <= positionOf(state.checkpoint)) return;
     // Peers keep only their latest, so a transfer follows it. Chunks that the two share are not fetched again.
-    if (this.isAwaitingState || (isNeeded && positionOf(known) > this.detector.lastApplied))
-      this.fetch(known, true);
+    const isAhead =
+      checkpoint.manifest.digest === known.manifest.digest && position > this.detector.lastApplied;
+    if (this.transfer?.replacesState === true || (isNeeded && isAhead)) this.fetch(known, true);
   }
 
   /** Sends what a peer lacks, by what its heartbeat says. */
@@ -137,6 +152,7 @@ export class Checkpoints {
   private load(manifest: Manifest | undefined): void {
     const { effects } = this.context;
     this.own = [];
+    this.loadingSince = manifest && this.context.time.running;
     this.detector.stateDropped();
     effects.emit({ type: 'load', manifest });
   }
@@ -163,16 +179,25 @@ export class Checkpoints {
     if (!known) return;
     for (const vote of votes) this.detector.holdAgainstCheckpoint(vote, known.votes);
     const own = this.own.find(({ position }) => position === positionOf(known));
-    if (own?.digest === known.manifest.digest) this.stabilize(known);
-    else if (own) this.detector.diverged(own.position);
+    if (own?.digest === known.manifest.digest) return this.stabilize(known);
+    // A state of another size also puts its checkpoints at other positions.
+    const hasPassed = this.own.some(({ position }) => position >= positionOf(known));
+    if (
+      hasPassed &&
+      positionOf(known) > positionOf(this.context.state.checkpoint) &&
+      this.own[0]!.position <= positionOf(known)
+    ) {
+      this.detector.diverged(positionOf(known));
+    }
   }
 
   private stabilize(checkpoint: Checkpoint): void {
     const { effects, roster, state } = this.context;
     const { position } = checkpoint.manifest;
     if (position <= positionOf(state.checkpoint)) return;
-    if (this.transfer && positionOf(this.transfer.checkpoint) <= position && !this.detector.hasDiverged) {
+    if (this.transfer && positionOf(this.transfer.checkpoint) <= position) {
       this.transfer = undefined;
+      this.repairedFrom = -1;
       effects.emit({ type: 'transfer', manifest: undefined });
     }
     // Some entries stay, so that a peer that is only a little behind needs no transfer.
@@ -182,18 +207,18 @@ export class Checkpoints {
   private adopt(checkpoint: Checkpoint, floor: Floor): void {
     const { effects, state } = this.context;
     this.own = this.own.filter(({ position }) => position > positionOf(checkpoint));
+    this.loadable.push(checkpoint);
     effects.persist(state.restate(checkpoint, floor));
     effects.whenDurable(() => {
-      this.durable = checkpoint;
+      this.loadable = this.loadable.slice(this.loadable.indexOf(checkpoint));
       effects.emit({ type: 'checkpointed', position: positionOf(checkpoint) });
       this.collectChunks();
     });
   }
 
   private collectChunks(): void {
-    const { effects, state } = this.context;
-    const stable = [this.durable, state.checkpoint, this.transfer?.checkpoint];
+    const stable = [...this.loadable, this.transfer?.checkpoint];
     const manifests = [...this.own, ...stable.flatMap((checkpoint) => checkpoint?.manifest ?? [])];
-    effects.emit({ type: 'keep-chunks', manifests });
+    this.context.effects.emit({ type: 'keep-chunks', manifests });
   }
 }

@@ -135,8 +135,7 @@ export class DurableState {
     if (certificate.view !== this.startView || certificate.position <= baseOf(this).position) return;
     if (!this.log.includes(certificate)) this.log.endAt(certificate);
     this.certificate = certificate;
-    this.tail = this.tail.filter(
-      ({ entry }) => entry.position > certificate.position && this.log.includes(entry),
-    );
+    const later = this.tail.filter(({ entry }) => entry.position > certificate.position);
+    this.tail = later[0]?.entry.parent === certificate.head ? later : [];
   }
 }

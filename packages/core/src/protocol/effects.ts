@@ -27,6 +27,7 @@ export type Notice =
   /** Replace the state by this stored checkpoint's, or by the initial one. */
   | { readonly type: 'load'; readonly manifest: Manifest | undefined }
   | { readonly type: 'repaired' }
+  | { readonly type: 'damaged'; readonly position: number }
   | { readonly type: 'diverged'; readonly position: number }
   | { readonly type: 'anarchy'; readonly position: number };
 

@@ -1,6 +1,7 @@
 import type { Hash } from '../ports.ts';
 import type { Entry } from '../wire/entry.ts';
 import type { Context } from './context.ts';
+import type { ReplicaIndex } from './groups.ts';
 import type { StoredEntry } from './log.ts';
 
 /** Fetches again the entries that the disk would not give back. Their hashes are still in memory. */
@@ -8,6 +9,7 @@ export class EntryRepair {
   private readonly context: Context;
   private readonly damaged = new Map<Hash, StoredEntry>();
   private attempts = 0;
+  private asked: { readonly peer: ReplicaIndex; readonly position: number } | undefined;
   private retryAt = 0;
 
   constructor(context: Context) {
@@ -18,7 +20,13 @@ export class EntryRepair {
     return this.damaged.size > 0;
   }
 
+  /** Whether `peer` was asked for entries that a checkpoint at `position` would replace. */
+  hasAsked(peer: ReplicaIndex, position: number): boolean {
+    return this.isActive && this.asked?.peer === peer && this.asked.position <= position;
+  }
+
   add(entries: readonly StoredEntry[]): void {
+    if (!this.isActive) this.context.effects.emit({ type: 'damaged', position: entries[0]!.position });
     for (const stored of entries) this.damaged.set(stored.head, stored);
   }
 
@@ -40,6 +48,9 @@ export class EntryRepair {
     this.retryAt = time.running + 2 * roster.cluster.deltaMs;
     const from = { position: highest.position, head: highest.head };
     const above = (lower.at(-1) ?? highest).position - 1;
-    effects.sendAtOnce([others[this.attempts++ % others.length]!], { type: 'fetch', from, above });
+    // The failure may have been a passing one, and no peer may have them, so the disk gets another try too.
+    if (this.asked) for (const stored of this.damaged.values()) stored.isDamaged = false;
+    this.asked = { peer: others[this.attempts++ % others.length]!, position: from.position };
+    effects.sendAtOnce([this.asked.peer], { type: 'fetch', from, above });
   }
 }

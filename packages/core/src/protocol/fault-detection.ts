@@ -172,13 +172,13 @@ export class FaultDetector {
       const receipt = this.unaudited;
       this.unaudited = state.receipted > receipt.position ? state.receipt : undefined;
       const own = this.recall(receipt.position);
-      if (own?.digest === receipt.digest) this.matched(receipt);
-      else if (own && receipt.view > this.waivedView) this.confess(own, receipt);
+      if (own?.digest === receipt.digest) this.settleDisputes(receipt);
+      else if (own && receipt.view > this.waivedView) return this.confess(own, receipt);
+      if (own) this.passed(receipt);
     }
   }
 
-  private matched(receipt: Receipt): void {
-    this.settleDisputes(receipt);
+  private passed(receipt: Receipt): void {
     if (this.divergedAt === undefined || receipt.position < this.divergedAt) return;
     this.divergedAt = undefined;
     this.context.effects.emit({ type: 'repaired' });

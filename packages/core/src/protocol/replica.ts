@@ -1,12 +1,9 @@
 import type { Signer } from '../ports.ts';
-import type { Bundle } from '../wire/bundle.ts';
-import type { Manifest } from '../wire/checkpoint.ts';
-import type { Pardon } from '../wire/evidence.ts';
 import type { MessageOf, PeerMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
 import { makeReport, type Report } from '../wire/report.ts';
 import { NONE, type Receipt, type Start, type Statement } from '../wire/statement.ts';
-import type { Verified, Verifier } from '../wire/verifier.ts';
+import type { Verifier } from '../wire/verifier.ts';
 import { CatchUp } from './catch-up.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { CommonCase } from './common-case.ts';
@@ -14,39 +11,18 @@ import { Context, type Time } from './context.ts';
 import type { DurableState } from './durable-state.ts';
 import type { Effect } from './effects.ts';
 import { EntryRepair } from './entry-repair.ts';
-import { FaultDetector, type Applied } from './fault-detection.ts';
+import { FaultDetector } from './fault-detection.ts';
 import type { ReplicaIndex } from './groups.ts';
+import type { Input } from './inputs.ts';
 import { Intake } from './intake.ts';
 import { LazyReplication } from './lazy-replication.ts';
-import type { StoredEntry } from './log.ts';
+import { Standing } from './standing.ts';
 import { extendProof, shortestProof, type Complaint } from './suspicion.ts';
 import { ViewChange } from './view-change.ts';
 
-export type Input =
-  | { readonly type: 'message'; readonly from: ReplicaIndex; readonly message: PeerMessage }
-  | { readonly type: 'link'; readonly peer: ReplicaIndex; readonly up: boolean }
-  | { readonly type: 'bundle'; readonly bundle: Verified<Bundle> }
-  | { readonly type: 'pardon'; readonly pardon: Pardon }
-  | { readonly type: 'synced'; readonly records: number }
-  | { readonly type: 'applied'; readonly applied: Applied }
-  | { readonly type: 'checkpoint-taken'; readonly manifest: Manifest }
-  | { readonly type: 'loaded'; readonly manifest: Manifest }
-  /** Every chunk of the manifest with this digest is on disk. */
-  | { readonly type: 'fetched'; readonly digest: string }
-  | { readonly type: 'checkpoint-damaged'; readonly blocksLoading: boolean }
-  | { readonly type: 'entries-damaged'; readonly entries: readonly StoredEntry[] }
-  /** Pending input has been read and no write is under way. */
-  | { readonly type: 'disk-idle' }
-  /** Time has passed, and pending input has been read. */
-  | { readonly type: 'tick' }
-  /** It has applied a bundle that it signed after it started. */
-  | { readonly type: 'recovered' }
-  | { readonly type: 'closing' };
-
-export type ProtocolRole = 'primary' | 'follower' | 'passive' | 'recovering';
-
 /** XPaxos for one replica. It is deterministic and does no I/O: inputs and time go in, effects come out. */
 export class Protocol {
+  readonly standing: Standing;
   private readonly context: Context;
   private readonly detector: FaultDetector;
   private readonly catchUp: CatchUp;
@@ -59,9 +35,6 @@ export class Protocol {
   /** This replica's report for the present view, until that view starts. */
   private report: Report | undefined;
   private isAnnounced = false;
-  private isClosing = false;
-  private wasRecovering = false;
-  private heartbeatAt = 0;
 
   /** `identity` is used only if `state` is empty. */
   constructor(
@@ -81,6 +54,8 @@ export class Protocol {
       adopted: (start) => this.adopted(start),
       receipted: (receipt) => this.receipted(receipt),
     });
+    const { catchUp, checkpoints, detector } = this;
+    this.standing = new Standing(context, { catchUp, checkpoints, detector });
     // It has forgotten what it collected and signed in this view, and might sign something else.
     if (state.identity && this.context.isMember) context.suspicion.complain('restarted');
     if (!state.identity) context.effects.persist({ type: 'identity', identity });
@@ -100,24 +75,9 @@ export class Protocol {
     return this.context.effects.isSettled;
   }
 
-  get hasDiverged(): boolean {
-    return this.detector.hasDiverged;
-  }
-
-  get isAwaitingState(): boolean {
-    return this.checkpoints.isAwaitingState;
-  }
-
   get durableFaults(): Omit<MessageOf<'faults'>, 'type'> {
     const { evidence, pardons } = this.context.state.docket;
     return { evidence: evidence.filter((item) => !this.detector.unsynced.has(item)), pardons };
-  }
-
-  get role(): ProtocolRole {
-    const { roster, self, state } = this.context;
-    if (this.isRecovering) return 'recovering';
-    if (!this.context.isMember) return 'passive';
-    return roster.group(state.view).primary === self ? 'primary' : 'follower';
   }
 
   step(input: Input, time: Time): Effect[] {
@@ -125,18 +85,6 @@ export class Protocol {
     this.handle(input);
     this.settle();
     return this.context.effects.take();
-  }
-
-  /** Its directory is not one that founded the cluster, so it may have lost what it once signed. */
-  private get isRecovering(): boolean {
-    const { self, state } = this.context;
-    const founders = this.catchUp.latestStart?.founders;
-    const { directory, replacesLostData } = state.identity!;
-    return !state.recovered && (replacesLostData || (founders !== undefined && founders[self] !== directory));
-  }
-
-  private get isFit(): boolean {
-    return !this.isRecovering && !this.detector.hasDiverged && !this.isAwaitingState && !this.isClosing;
   }
 
   private handle(input: Input): void {
@@ -158,8 +106,12 @@ export class Protocol {
         this.detector.applied(input.applied);
         return this.commonCase?.applied(input.applied);
       case 'checkpoint-taken':
-        return this.checkpoints.taken(input.manifest, !this.isRecovering && !this.detector.needsRepair);
+        return this.checkpoints.taken(
+          input.manifest,
+          !this.standing.isRecovering && !this.detector.needsRepair,
+        );
       case 'loaded':
+        this.checkpoints.loaded();
         return this.detector.loaded(input.manifest);
       case 'fetched':
         return this.checkpoints.fetched(input.digest);
@@ -171,13 +123,10 @@ export class Protocol {
         return this.commonCase?.flush();
       case 'tick':
         return this.tick();
-      case 'recovered':
-        effects.persist({ type: 'recovered' });
-        effects.whenDurable(() => effects.emit({ type: 'recovered' }));
-        if (this.context.isMember) suspicion.complain('restarted');
-        return;
+      case 'noop-applied':
+        return this.standing.noopApplied(input.position);
       case 'closing':
-        this.isClosing = true;
+        this.standing.isClosing = true;
     }
   }
 
@@ -190,7 +139,7 @@ export class Protocol {
         return this.receiveStatement(from, message.statement);
       case 'forward': {
         const { bundle, tip } = message;
-        const isForMe = this.role === 'primary' && roster.isMember(from, state.view);
+        const isForMe = this.standing.role === 'primary' && roster.isMember(from, state.view);
         if (isForMe && verifier.bundle(bundle)) this.intake.fromFollower(from, bundle, tip);
         return;
       }
@@ -215,8 +164,8 @@ export class Protocol {
         return this.catchUp.receiveEntries(from, message);
       case 'checkpoint': {
         const { checkpoint, isNeeded } = message;
-        const wasAsked =
-          this.entryRepair.isActive || this.catchUp.hasAsked(from, checkpoint.manifest.position);
+        const { position } = checkpoint.manifest;
+        const wasAsked = this.catchUp.hasAsked(from, position) || this.entryRepair.hasAsked(from, position);
         return this.checkpoints.receive(checkpoint, isNeeded && wasAsked);
       }
       case 'fetch':
@@ -248,52 +197,35 @@ export class Protocol {
     }
   }
 
-  private sendHeartbeat(to: readonly ReplicaIndex[]): void {
-    const { view, startView, receipted, checkpoint, docket } = this.context.state;
-    const message = {
-      type: 'heartbeat',
-      view,
-      startView,
-      receipted,
-      checkpointed: checkpoint?.manifest.position ?? 0,
-      fit: this.isFit,
-      faults: docket.summary,
-    } as const;
-    this.context.effects.sendAtOnce(to, message);
-  }
-
   /** Whatever was sent on a broken link may be lost. */
   private greet(peer: ReplicaIndex): void {
     this.announce([peer]);
     this.viewChange?.resendTo(peer);
-    this.sendHeartbeat([peer]);
+    this.standing.sendHeartbeat([peer]);
   }
 
   private announce(to: readonly ReplicaIndex[]): void {
     const { effects, roster, state } = this.context;
     if (state.suspects.length > 0) effects.send(to, { type: 'view', suspects: state.suspects });
     const members = to.filter((peer) => roster.isMember(peer, state.view));
-    if (this.report) effects.send(members, { type: 'report', report: this.report });
+    if (this.report && !this.standing.isRecovering)
+      effects.send(members, { type: 'report', report: this.report });
   }
 
   private tick(): void {
-    const { others, roster, time } = this.context;
+    const { others, time } = this.context;
     this.context.wakeAt = Infinity;
     this.commonCase?.tick();
     this.viewChange?.tick();
     this.context.suspicion.noticeSilence(time.running);
-    if (time.running < this.heartbeatAt) return;
-    this.heartbeatAt = time.running + roster.cluster.deltaMs;
-    this.sendHeartbeat(others);
     // Founding has no timeout that would make up for a lost report.
-    if (!this.catchUp.latestStart) this.announce(others);
+    if (this.standing.tick() && !this.catchUp.latestStart) this.announce(others);
   }
 
   /** Takes every step that the last input made possible. */
   private settle(): void {
     const { suspicion } = this.context;
     for (;;) {
-      this.noticeRecovery();
       this.checkpoints.advance();
       if (this.context.isMember) this.checkGroup();
       const { complaint } = suspicion;
@@ -303,27 +235,17 @@ export class Protocol {
       else {
         this.viewChange?.advance();
         this.catchUp.advance();
-        if (suspicion.complaint === complaint && this.wasRecovering === this.isRecovering) break;
+        if (!this.standing.review() && suspicion.complaint === complaint) break;
       }
     }
     this.lazy.advance();
     this.entryRepair.advance();
   }
 
-  private noticeRecovery(): void {
-    if (this.wasRecovering === this.isRecovering) return;
-    this.wasRecovering = this.isRecovering;
-    if (this.wasRecovering) {
-      this.report = undefined;
-      this.context.effects.emit({ type: 'recovering' });
-    }
-    this.sendHeartbeat(this.context.others);
-  }
-
   private checkGroup(): void {
     const { roster, self, state, suspicion } = this.context;
     if (!this.catchUp.latestStart && (this.viewChange?.awaitsFounders ?? true)) return;
-    if (!this.isFit) suspicion.complain(this.isClosing ? 'closing' : 'unfit', self);
+    if (!this.standing.isFit) suspicion.complain(this.standing.isClosing ? 'closing' : 'unfit', self);
     const culprit = roster.group(state.view).members.find((member) => state.docket.isExcluded(member));
     if (culprit !== undefined) suspicion.complain('excluded', culprit);
     suspicion.checkLinks(state.view);
@@ -331,9 +253,9 @@ export class Protocol {
 
   private maySuspect(): boolean {
     const { roster, suspicion } = this.context;
-    if (this.isRecovering) return false;
+    if (this.standing.isRecovering) return false;
     // The only replica has no view to hand over to.
-    return this.isClosing ? roster.n > 1 : this.context.isDue(suspicion.pausedUntil);
+    return this.standing.isClosing ? roster.n > 1 : this.context.isDue(suspicion.pausedUntil);
   }
 
   private standDown(): void {
@@ -363,7 +285,7 @@ export class Protocol {
   private join(): void {
     const { crypto, others, self, state, suspicion } = this.context;
     this.isAnnounced = true;
-    if (state.startView < state.view && !this.isRecovering) {
+    if (state.startView < state.view && !this.standing.isRecovering) {
       const { start, certificate, tail } = state;
       const reported = { directory: state.identity!.directory, start, certificate, tail };
       this.report = makeReport(crypto, state.view, reported, (claim) => this.context.signClaim(claim));

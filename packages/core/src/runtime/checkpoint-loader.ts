@@ -2,7 +2,7 @@ import { XPaxosError } from '../errors.ts';
 import type { Thawed } from '../machine/executor.ts';
 import { SessionTable } from '../machine/sessions.ts';
 import type { Restoration, StateKind } from '../machine/state/held-state.ts';
-import type { Crypto, Hash, Storage } from '../ports.ts';
+import type { Callback, Crypto, Hash, Storage } from '../ports.ts';
 import { CHECKPOINT_VERSION, type Manifest } from '../wire/checkpoint.ts';
 import type { Job } from './job.ts';
 
@@ -11,10 +11,10 @@ export function readChunk(
   storage: Storage,
   crypto: Crypto,
   hash: Hash,
-  done: (chunk: Uint8Array | undefined) => void,
+  done: Callback<Uint8Array | undefined>,
 ): void {
   storage.getChunk(hash, (chunk) =>
-    done(chunk instanceof Uint8Array && crypto.hash(chunk) === hash ? chunk : undefined),
+    done(chunk instanceof Uint8Array && crypto.hash(chunk) !== hash ? undefined : chunk),
   );
 }
 
@@ -32,7 +32,7 @@ export class CheckpointLoader {
   private readonly manifest: Manifest;
   private readonly parts: LoaderParts;
   /** The chunk being read ahead, once it is there. */
-  private arrived: { readonly chunk: Uint8Array | undefined } | undefined;
+  private arrived: { readonly chunk: Uint8Array | XPaxosError | undefined } | undefined;
   private next = 0;
   private restoration: Restoration | undefined;
 
@@ -79,6 +79,7 @@ export class CheckpointLoader {
   private *take(): Job<Uint8Array | undefined> {
     while (!this.arrived) yield 'waiting';
     const { chunk } = this.arrived;
+    if (chunk instanceof XPaxosError) throw chunk;
     this.next++;
     this.readAhead();
     return chunk;

@@ -1,4 +1,4 @@
-import type { XPaxosError } from '../errors.ts';
+import { XPaxosError } from '../errors.ts';
 import type { Clock, Crypto, Hash, Storage } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
@@ -66,13 +66,16 @@ export class ChunkTransfer {
       if (!peers.includes(peer)) this.takeBack(hash, peer, 0);
       else if (now > deadline) this.takeBack(hash, peer, TIMEOUT_IN_DELTAS);
     }
-    for (const peer of peers) if (now >= (this.benchedUntil.get(peer) ?? 0)) this.ask(peer, now);
+    // Those that never failed go first, or two stalling peers could pass the last chunks back and forth.
+    const until = (peer: ReplicaIndex): number => this.benchedUntil.get(peer) ?? 0;
+    for (const peer of peers.toSorted((a, b) => until(a) - until(b)))
+      if (now >= until(peer)) this.ask(peer, now);
     while (this.diskCalls < MAX_DISK_CALLS / 2 && this.unchecked.length > 0) {
       const hash = this.unchecked.pop()!;
       this.diskCalls++;
       readChunk(storage, crypto, hash, (chunk) => {
         if (!chunk) this.missing.add(hash);
-        this.diskCallEnded(undefined);
+        this.diskCallEnded(chunk instanceof XPaxosError ? chunk : undefined);
       });
     }
     if (this.diskCalls + this.missing.size + this.requested.size === 0) this.finish(undefined);

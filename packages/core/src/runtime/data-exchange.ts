@@ -1,3 +1,4 @@
+import { XPaxosError } from '../errors.ts';
 import type { Clock, Crypto, Hash } from '../ports.ts';
 import type { Roster } from '../config/roster.ts';
 import type { Effect } from '../protocol/effects.ts';
@@ -45,6 +46,7 @@ export class DataExchange {
     line.chunkReads++;
     readChunk(journal.storage, crypto, hash, (chunk) => {
       line.chunkReads--;
+      if (chunk instanceof XPaxosError) return;
       this.send(to, { type: 'chunk', hash, chunk });
       if (chunk || !journal.state.checkpoint?.manifest.chunks.includes(hash)) return;
       engine.guard(() => engine.input({ type: 'checkpoint-damaged', blocksLoading: false }));

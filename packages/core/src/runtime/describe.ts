@@ -3,7 +3,7 @@ import { XPaxosError } from '../errors.ts';
 import type { Logger } from '../ports.ts';
 import { kindOf } from '../protocol/docket.ts';
 import type { Notice } from '../protocol/effects.ts';
-import type { Protocol } from '../protocol/replica.ts';
+import type { Standing } from '../protocol/standing.ts';
 import type { Reason } from '../protocol/suspicion.ts';
 
 const REASONS: Record<Reason, string> = {
@@ -34,8 +34,8 @@ const DIVERGED =
   'If that does not help, its machine code differs from what made those results.';
 
 /** Why a replica takes no part, if it does not. */
-export function problemOf({ role, hasDiverged, isAwaitingState }: Protocol): string | undefined {
-  if (isAwaitingState) return 'It is fetching a checkpoint from its peers.';
+export function problemOf({ role, hasDiverged, isAwaitingState }: Standing): string | undefined {
+  if (isAwaitingState) return 'It is fetching or loading a checkpoint.';
   if (hasDiverged) return DIVERGED;
   return role === 'recovering' ? RECOVERING : undefined;
 }
@@ -84,6 +84,11 @@ export function logNotice(logger: Logger, roster: Roster, notice: Notice): void 
         logger.info(
           `Fetching the checkpoint at position ${notice.manifest.position}, of ${notice.manifest.chunks.length} chunks.`,
         )
+      );
+    case 'damaged':
+      return logger.warn(
+        `Entry ${notice.position} could not be read back, and is fetched again. The damaged copy stays until the log is ` +
+          'compacted; a start before then sets the log aside and needs the other replicas. Check the disk.',
       );
     case 'unstable':
       return logger.warn(

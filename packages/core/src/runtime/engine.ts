@@ -2,7 +2,8 @@ import { messageOf, XPaxosError } from '../errors.ts';
 import type { Execution } from '../machine/executor.ts';
 import type { Clock } from '../ports.ts';
 import type { Effect, Notice } from '../protocol/effects.ts';
-import type { Input, Protocol } from '../protocol/replica.ts';
+import type { Input } from '../protocol/inputs.ts';
+import type { Protocol } from '../protocol/replica.ts';
 import { Applier, type ApplierParts } from './applier.ts';
 import type { Journal } from './journal.ts';
 import { RunningClock } from './running-clock.ts';
@@ -49,8 +50,10 @@ export class Engine {
           new XPaxosError('DATA_CORRUPT', `${damage} in ${journal.storage.name} is damaged. ${remedy}`),
         );
     };
-    journal.cache.onDamage = (entries): void =>
-      repair({ type: 'entries-damaged', entries }, `Entry ${entries[0]!.position}`);
+    journal.cache.onFailure = (entries, error): void => {
+      if (error) this.fail(error);
+      else repair({ type: 'entries-damaged', entries }, `Entry ${entries[0]!.position}`);
+    };
     this.applier = new Applier(parts, {
       applied: (execution, ms) => this.applied(execution, ms),
       checkpointed: (manifest) => this.input({ type: 'checkpoint-taken', manifest }),

@@ -7,7 +7,8 @@ import { decodeRecord } from '../wire/records.ts';
 
 /** Keeps the latest entries in memory, and reads older ones back from storage. */
 export class EntryCache {
-  onDamage: (entries: readonly StoredEntry[], cause: XPaxosError | undefined) => void = () => undefined;
+  /** With an error if the read failed for another reason than damage. */
+  onFailure: (entries: readonly StoredEntry[], error: XPaxosError | undefined) => void = () => undefined;
   private readonly storage: Storage;
   private readonly crypto: Crypto;
   private readonly maxWeight: number;
@@ -44,7 +45,8 @@ export class EntryCache {
       const loaded = entries.map((entry) => entry ?? read.pop());
       const damaged = wanted.filter(({ head }, index) => loaded[index]?.head !== head);
       for (const stored of damaged) stored.isDamaged = !stored.cached;
-      if (damaged.length > 0) this.onDamage(damaged, records instanceof XPaxosError ? records : undefined);
+      const error = records instanceof XPaxosError && records.code !== 'DATA_CORRUPT' ? records : undefined;
+      if (damaged.length > 0) this.onFailure(damaged, error);
       done(damaged.length > 0 ? undefined : (loaded as Entry[]));
     });
   }

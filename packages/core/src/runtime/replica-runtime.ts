@@ -219,7 +219,7 @@ export class ReplicaRuntime implements LinkEvents {
       return requester.reply(this.status(message.id));
     }
     const { bundle } = message;
-    const { role } = this.protocol;
+    const { role } = this.protocol.standing;
     if (role === 'passive' || role === 'recovering' || bundle.contents.key !== key) return;
     if (!this.options.verifier.bundle(bundle)) return;
     this.desk.await(requester, bundle.digest);
@@ -228,9 +228,9 @@ export class ReplicaRuntime implements LinkEvents {
 
   private status(id: number): ReplicaMessage {
     const { view, log } = this.options.journal.state;
-    const { role } = this.protocol;
+    const { role } = this.protocol.standing;
     const applied = this.appliedPosition;
-    const problem = problemOf(this.protocol) ?? this.disputes.finding?.message;
+    const problem = problemOf(this.protocol.standing) ?? this.disputes.finding?.message;
     return {
       type: 'status',
       id,
@@ -283,7 +283,9 @@ export class ReplicaRuntime implements LinkEvents {
         return;
       }
       this.whenApplied(position, () => {
-        this.options.clock.defer(() => this.engine.guard(() => this.engine.input({ type: 'recovered' })));
+        this.options.clock.defer(() =>
+          this.engine.guard(() => this.engine.input({ type: 'noop-applied', position })),
+        );
       });
     });
   }

@@ -94,6 +94,7 @@ export function createProgram(): Command {
       `${BUILT_IN_NAMES}, or a module whose default export is a machine`,
     )
     .option('--listen <host:port>', 'what to bind, if not the address in the cluster file, as behind NAT')
+    .option('--accept-new-results', 'for one start after fixing a machine whose wrong results were certified')
     .action(serve);
   addCall(program, 'call', 'command', 'commands');
   addCall(program, 'query', 'query', 'queries');
