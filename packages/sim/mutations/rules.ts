@@ -23,7 +23,7 @@ function violation(...properties: Property[]): RegExp {
 const LOSS = /^Violation: (one-order: |no-rollback: |durability: |no-stop: r\d stopped with ANARCHY)/;
 const NO_ANSWER = /^Violation: progress: call \d+ \(\w+\) got no answer/;
 
-const NEVER_RECOVERING = patch('protocol/replica', 'founders[self] !== state.identity!.directory', 'false');
+const NEVER_RECOVERING = patch('protocol/replica', 'founders[self] !== directory', 'false');
 const EMPTIED = [
   'finality',
   'an emptied replica does not help to start a view while the only copy is out of reach',
@@ -248,7 +248,7 @@ const ACCUSATIONS: readonly Rule[] = [
   },
   {
     name: 'resume-view-after-restart',
-    patches: [patch('protocol/replica', 'if (state.identity && this.isMember)', 'if (false)')],
+    patches: [patch('protocol/replica', 'if (state.identity && this.context.isMember)', 'if (false)')],
     scenario: [
       'accusations',
       'a member that restarts during a view change confirms no second log for that view',
@@ -305,12 +305,76 @@ const PROGRESS: readonly Rule[] = [
     patches: [
       patch(
         'protocol/replica',
-        'founders[self] !== state.identity!.directory',
-        '(this.isLate ??= !state.start && !this.isMember)',
+        'founders[self] !== directory',
+        '(this.isLate ??= !state.start && !this.context.isMember)',
       ),
     ],
     scenario: ['progress', 'a founder that learns late of the founding can stand in for one that died'],
     harm: NO_ANSWER,
+  },
+];
+
+const UNCHECKED_READS = patch('runtime/checkpoint-loader', '&& crypto.hash(chunk) === hash', '');
+/** A replica's state is not the one that the log leads to. */
+const FALSE_STATE = violation('determinism');
+
+const CHECKPOINTS: readonly Rule[] = [
+  {
+    name: 'count-checkpoint-signatures',
+    patches: [
+      patch('wire/verifier', 'new Set(statements.map(({ signer }) => signer)).size', 'statements.length'),
+    ],
+    scenario: ['false-state', 'a liar cannot make a checkpoint stable by signing it twice'],
+    harm: FALSE_STATE,
+  },
+  {
+    name: 'trust-own-checkpoint',
+    patches: [patch('protocol/checkpoints', 'matching.length <= roster.t', 'matching.length === 0')],
+    scenario: ['divergence', 'a corruption that shows only in a checkpoint is proven and repaired'],
+    harm: /^AssertionError: the state after the repair: /,
+  },
+  {
+    name: 'load-unchecked-chunks',
+    patches: [UNCHECKED_READS],
+    scenario: ['damage', 'a chunk that has changed on disk but still parses is not loaded'],
+    harm: FALSE_STATE,
+  },
+  {
+    // The check on arrival alone is not a safety rule, since a chunk is checked again as it is loaded.
+    name: 'install-unchecked-chunks',
+    patches: [patch('runtime/chunk-transfer', '&& crypto.hash(chunk) === hash', ''), UNCHECKED_READS],
+    scenario: ['false-state', 'a false chunk under a true hash is not installed'],
+    harm: FALSE_STATE,
+  },
+  {
+    name: 'found-again-after-damage',
+    patches: [patch('protocol/replica', 'replacesLostData ||', '')],
+    scenario: ['damage', 'replicas whose logs were all set aside do not found an empty cluster'],
+    harm: LOSS,
+  },
+  {
+    name: 'vote-after-damage',
+    patches: [patch('protocol/replica', 'replacesLostData ||', ''), NEVER_RECOVERING],
+    scenario: ['damage', 'a replica whose log was set aside starts no view without the entry that it lost'],
+    harm: LOSS,
+  },
+  {
+    name: 'drop-chunks-early',
+    patches: [patch('protocol/checkpoints', '[this.durable, state.checkpoint,', '[state.checkpoint,')],
+    scenario: [
+      'power-cuts',
+      'a lone replica survives a crash at every write of a checkpoint and a compaction',
+    ],
+    harm: /^Violation: no-stop: r0 stopped with DATA_CORRUPT: The checkpoint /,
+  },
+  {
+    name: 'compact-needed-entries',
+    patches: [patch('runtime/journal', 'Math.min(least, extent?.offset ?? least)', 'least')],
+    scenario: [
+      'power-cuts',
+      'a lone replica survives a crash at every write of a checkpoint and a compaction',
+    ],
+    harm: /^XPaxosError: .*a log that is not stored/,
   },
 ];
 
@@ -321,4 +385,5 @@ export const RULES: readonly Rule[] = [
   ...SIGNATURES,
   ...ACCUSATIONS,
   ...PROGRESS,
+  ...CHECKPOINTS,
 ];

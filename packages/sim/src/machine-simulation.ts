@@ -6,6 +6,7 @@ import { traceMessages } from './runs/trace.ts';
 import { Simulation } from './simulation.ts';
 import type { Random } from './world/random.ts';
 import type { SimReplica } from './world/sim-replica.ts';
+import type { WorldOptions } from './world/world.ts';
 
 type Name<Handlers> = [keyof Handlers] extends [never] ? string : keyof Handlers & string;
 type Handler<Handlers, Key> = Key extends keyof Handlers
@@ -34,6 +35,10 @@ export interface StressOptions<Machine extends AnyMachine> {
   readonly mode?: Mode;
 }
 
+/** The least that a cluster file allows, so that even a short run passes checkpoints. */
+const CHECKPOINT_BYTES = 16 * 1024;
+const CALLS_AFTER_RESTORE = 10;
+
 function refuse(problem: string): never {
   throw new XPaxosError('BAD_CONFIG', problem);
 }
@@ -42,6 +47,17 @@ function refuse(problem: string): never {
 export class MachineSimulation<Machine extends AnyMachine = AnyMachine> extends Simulation {
   private readonly determinism = new DeterminismChecker((violation) => this.referee.report(violation));
   private isStressed = false;
+
+  constructor(machine: Machine, { checkpointBytes = CHECKPOINT_BYTES, ...options }: WorldOptions = {}) {
+    if (machine.snapshot !== undefined || machine.restore !== undefined) {
+      refuse(
+        `The machine ${JSON.stringify(machine.name)} has its own "snapshot" and "restore", which are asynchronous, ` +
+          'and the simulator has no event loop to run them. Simulate the same commands over plain state, ' +
+          'and test these two on real replicas.',
+      );
+    }
+    super(machine, { ...options, checkpointBytes });
+  }
 
   override commit<Key extends Name<Machine['commands']>>(
     name: Key,
@@ -66,12 +82,28 @@ export class MachineSimulation<Machine extends AnyMachine = AnyMachine> extends 
     if (roster.t < 1) refuse('One replica tolerates no fault. Simulate 3 or more to stress them.');
     this.isStressed = true;
     traceMessages(this.world);
-    const stress = new Stress(this, (operands) => this.resolve(operation(operands)));
-    return stress.run(mode ?? random.pick(['crash', 'byzantine']));
+    const next = (operands: Random): Operation => this.resolve(operation(operands));
+    const summary = new Stress(this, next).run(mode ?? random.pick(['crash', 'byzantine']));
+    this.checkRestore(next);
+    return summary;
   }
 
   protected override machineFor(host: SimReplica): AnyMachine {
-    return this.determinism.watch(host.name, super.machineFor(host), () => this.referee.isBenign(host));
+    const { referee } = this;
+    return this.determinism.watch(
+      { name: host.name, place: () => referee.placeOf(host), counts: () => referee.isBenign(host) },
+      super.machineFor(host),
+    );
+  }
+
+  /** The faults may have restarted nobody. This way every run compares a restored state with a live one. */
+  private checkRestore(next: (operands: Random) => Operation): void {
+    const random = this.world.random.fork();
+    const holders = this.benign.filter(({ state }) => state?.checkpoint);
+    if (holders.length === 0) return;
+    this.restart(random.pick(holders).replica);
+    for (let calls = 0; calls < CALLS_AFTER_RESTORE; calls++) this.submit(next(random));
+    this.settle();
   }
 
   private resolve({

@@ -5,6 +5,17 @@ import { fingerprint, wrapHandlers } from './observed-machine.ts';
 import { ADVICE } from './order.ts';
 import { Violation } from './violation.ts';
 
+/** The replica whose machine is watched. */
+export interface Watched {
+  readonly name: string;
+  /** The number of steps that its state stands for, which jumps when it loads a checkpoint. */
+  place(): number;
+  /** Whether its steps are compared. */
+  counts(): boolean;
+}
+
+type Place = number | 'initial';
+
 const CENTURY_MS = 100 * 365 * 24 * 3600 * 1000;
 
 /**
@@ -15,23 +26,21 @@ export class DeterminismChecker {
   private readonly random = new Random(0);
   private readonly report: (violation: Violation) => void;
   /** A hash of what each step answered and left behind. */
-  private readonly agreed: string[] = [];
+  private readonly agreed = new Map<Place, string>();
   private readonly used = new Set<string>();
 
   constructor(report: (violation: Violation) => void) {
     this.report = report;
   }
 
-  /** For each start of a replica. Only steps for which `counts` holds are compared. */
-  watch(replica: string, machine: AnyMachine, counts: () => boolean): AnyMachine {
-    let place = 0;
-    const check = (name: string, state: unknown, result: unknown): void => {
-      if (counts()) this.compare(replica, place, name, `${fingerprint(state)} ${fingerprint(result)}`);
-      place++;
+  watch(replica: Watched, machine: AnyMachine): AnyMachine {
+    const check = (place: Place, name: string, state: unknown, result: unknown): void => {
+      if (replica.counts())
+        this.compare(replica.name, place, name, `${fingerprint(state)} ${fingerprint(result)}`);
     };
     const initial = (): unknown => {
       const state = this.unsettled(machine.initial);
-      check('initial', state, undefined);
+      check('initial', 'initial', state, undefined);
       return state;
     };
     return wrapHandlers({ ...machine, initial }, (name, handler) => (state, argument, context) => {
@@ -39,14 +48,15 @@ export class DeterminismChecker {
       try {
         return (result = this.unsettled(() => handler(state, argument, context)));
       } finally {
-        check(name, state, result);
+        check(replica.place(), name, state, result);
       }
     });
   }
 
-  private compare(replica: string, place: number, name: string, left: string): void {
+  private compare(replica: string, place: Place, name: string, left: string): void {
     const digest = nativeCrypto.hash(left);
-    if ((this.agreed[place] ??= digest) === digest) return;
+    if (!this.agreed.has(place)) this.agreed.set(place, digest);
+    if (this.agreed.get(place) === digest) return;
     const cause =
       this.used.size > 0
         ? `The machine called ${[...this.used].join(' and ')}`

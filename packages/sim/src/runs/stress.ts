@@ -110,7 +110,7 @@ export class Stress {
   private checkRepair(): void {
     const { sim } = this;
     const isWhole = (replica: SimReplica): boolean => {
-      const { role, hasDiverged, isAwaitingState } = replica.runtime?.protocol ?? {};
+      const { role, hasDiverged, isAwaitingState } = replica.runtime?.protocol.standing ?? {};
       return role !== 'recovering' && !hasDiverged && !isAwaitingState && sim.referee.hasAppliedAll(replica);
     };
     sim.runUntil(() => sim.replicas.every(isWhole), 'a damaged replica does not repair itself');

@@ -48,7 +48,7 @@ export class Cast {
     const { crypto } = this.simulation.world;
     const honest = { ...crypto };
     copy.crash();
-    copy.disk.records = [];
+    copy.disk.wipe();
     crypto.random = (bytes) => '77'.repeat(bytes);
     copy.start();
     Object.assign(crypto, honest);

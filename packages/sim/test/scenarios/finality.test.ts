@@ -129,7 +129,7 @@ test('an emptied replica does not help to start a view while the only copy is ou
   expect(stage.write('second')).toBe('first second');
   stage.isolate(0);
   stage.powerOff(1);
-  stage.host(1).disk.records = [];
+  stage.host(1).disk.wipe();
   stage.powerOn(1);
   feed();
 

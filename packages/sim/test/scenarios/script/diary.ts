@@ -3,14 +3,20 @@ import { defineMachine } from '@xpaxos/core';
 /** Each write returns the whole text, so an answer shows any word that was lost, repeated or moved. */
 export const diary = defineMachine({
   name: 'diary',
-  initial: () => ({ words: [] as string[] }),
+  initial: () => ({ words: [] as string[], pages: [] as string[] }),
   commands: {
     write(state, word: string) {
       state.words.push(word);
       return state.words.join(' ');
     },
+    /** Makes the state large, and keeps the answers small. */
+    paste: (state, page: string) => state.pages.push(page),
   },
-  queries: { year: (_state, _argument: undefined, { now }) => new Date(now).getUTCFullYear() },
+  queries: {
+    year: (_state, _argument: undefined, { now }) => new Date(now).getUTCFullYear(),
+    /** Enough of each page to tell it from another. */
+    skim: ({ pages }) => pages.map((page) => `${page.slice(0, 8)} ${page.length}`),
+  },
 });
 
 export const writing = (word: string) => ({ kind: 'command', name: 'write', argument: word }) as const;

@@ -1,4 +1,11 @@
-import { decodeMessage, encodeMessage, type Message, type MessageOf } from '@xpaxos/core/internal';
+import type { AnyMachine } from '@xpaxos/core';
+import {
+  decodeMessage,
+  encodeMessage,
+  type Message,
+  type MessageOf,
+  type Notice,
+} from '@xpaxos/core/internal';
 import { Violation } from '../../../src/checkers/violation.ts';
 import { Simulation } from '../../../src/simulation.ts';
 import type { Node } from '../../../src/world/network.ts';
@@ -10,6 +17,8 @@ import { Liar } from './liar.ts';
 export interface StageOptions extends WorldOptions {
   /** Those that will lie at some point. The checkers ignore them throughout. */
   readonly liars?: readonly number[];
+  /** The diary, with more handlers. */
+  readonly machine?: AnyMachine;
 }
 
 /** Which messages. A number stands for a replica, and what is left out matches anything. */
@@ -42,11 +51,13 @@ function matches(route: Route, { from, to, message }: Sent) {
 export class Stage extends Simulation {
   readonly budget = new Budget(this.world.roster.t);
   private readonly traffic: Sent[] = [];
+  private readonly notices: { readonly replica: number; readonly notice: Notice }[] = [];
 
-  constructor({ liars = [], ...options }: StageOptions = {}) {
-    super(diary, options);
+  constructor({ liars = [], machine = diary, ...options }: StageOptions = {}) {
+    super(machine, options);
     for (const liar of liars) this.referee.byzantine.add(liar);
     this.noticeListeners.add((host, notice) => this.budget.noticed(host.replica, notice));
+    this.noticeListeners.add(({ replica }, notice) => this.notices.push({ replica, notice }));
     this.rewrite({}, (message, to, from) => {
       this.traffic.push({ from, to, message });
       return [message];
@@ -89,6 +100,13 @@ export class Stage extends Simulation {
       .map(({ message }) => message as MessageOf<Type>);
   }
 
+  /** The notices of one type that a replica has given, in all its runs. */
+  noted<Type extends Notice['type']>(replica: number, type: Type) {
+    return this.notices
+      .filter((each) => each.replica === replica && each.notice.type === type)
+      .map(({ notice }) => notice as Extract<Notice, { type: Type }>);
+  }
+
   /** Runs up to the moment at which the next such message is sent. */
   next<Type extends Message['type']>(route: Route<Type>, fits = (_message: MessageOf<Type>) => true) {
     let found: MessageOf<Type> | undefined;
@@ -122,6 +140,20 @@ export class Stage extends Simulation {
 
   drop(route: Route) {
     return this.rewrite(route, () => []);
+  }
+
+  /** Keeps messages back, for however long, until the returned function sends them. It says how many. */
+  hold(route: Route) {
+    const held: Sent[] = [];
+    const stop = this.rewrite(route, (message, to, from) => {
+      held.push({ from, to, message });
+      return [];
+    });
+    return () => {
+      stop();
+      for (const { from, to, message } of held) this.send(from, [to], message);
+      return held.length;
+    };
   }
 
   send(from: Node, to: readonly Node[], message: Message) {

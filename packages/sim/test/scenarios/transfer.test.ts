@@ -1,0 +1,201 @@
+// A replica that has fallen behind gets the whole history, by entries or from a checkpoint.
+import { WINDOW_HEADROOM_BYTES, maxFrameBytes } from '@xpaxos/core/internal';
+import { describe, expect, test } from 'vitest';
+import { footprintOf } from '../../src/checkers/bounds.ts';
+import { expectWhole, idle, KIB, makePrimary, manifestOf, MIB } from './script/checkpoints.ts';
+import { openCheckpointed, openLarge, passCheckpoints, stableAt } from './script/checkpoints.ts';
+import { Stage } from './script/stage.ts';
+
+function askedFor(stage: Stage, to?: number) {
+  return stage.sent({ to, type: 'want-chunk' }).map(({ hash }) => hash);
+}
+
+test('a replica that caught up by transfer is the only source for another', () => {
+  const stage = openCheckpointed({ replicas: 5 });
+  for (const replica of [3, 4]) stage.powerOff(replica);
+  passCheckpoints(stage, 2);
+  stage.powerOn(3);
+  stage.settle();
+  for (const other of [0, 1, 2]) stage.world.network.cut(stage.host(other), stage.host(4));
+  stage.powerOn(4);
+  expectWhole(stage);
+  for (const replica of [3, 4]) expect(stage.noted(replica, 'load')).toHaveLength(1);
+});
+
+test('a view can start on two replicas that both got their state by transfer', () => {
+  const stage = openCheckpointed();
+  stage.powerOff(2);
+  passCheckpoints(stage, 2);
+  stage.powerOn(2);
+  stage.settle();
+  stage.powerOff(1);
+  stage.write('without');
+  passCheckpoints(stage, 2);
+  const text = stage.write('latest');
+  stage.powerOff(0);
+  stage.powerOn(1);
+  expect(stage.write('after')).toBe(`${text} after`);
+  for (const replica of [1, 2]) expect(stage.noted(replica, 'load')).toHaveLength(1);
+  stage.powerOn(0);
+  expectWhole(stage);
+});
+
+test("an isolated primary's uncommitted entries never surface after it has taken a checkpoint from the others", () => {
+  const stage = openCheckpointed();
+  const doomed = stage.addClient();
+  stage.write('hello', doomed);
+  for (const to of [1, 2]) stage.drop({ from: doomed, to });
+  stage.isolate(0);
+  for (const word of ['stale', 'staler']) {
+    stage.begin(word, doomed);
+    stage.wait(0.2);
+  }
+  expect(stage.host(0).state!.tail).toHaveLength(2);
+  stage.drop({ from: doomed });
+
+  stage.write('meanwhile');
+  passCheckpoints(stage, 2);
+  stage.reconnect(0);
+  stage.settle();
+  expect(stage.noted(0, 'load')).toHaveLength(1);
+  makePrimary(stage, 0);
+  expect(expectWhole(stage)).not.toContain('stale');
+});
+
+test.each([
+  ['chunk', 2],
+  ['entries', 0],
+] as const)('"%s" messages that are held over a view change are applied once', (type, missed) => {
+  const stage = openCheckpointed();
+  stage.powerOff(2);
+  passCheckpoints(stage, missed);
+  stage.write('missed');
+  const release = stage.hold({ to: 2, type });
+  stage.powerOn(2);
+  stage.next({ to: 2, type });
+  const call = stage.begin('across');
+  stage.reboot(0);
+  stage.finish(call);
+  const { view } = stage;
+  expect(view).toBeGreaterThan(1);
+  expect(release()).toBeGreaterThan(0);
+  expectWhole(stage);
+  expect(stage.view).toBe(view);
+});
+
+test('catching up causes no view change, from a lag of none, one, or one or two checkpoint intervals ± 1', () => {
+  const sample = openCheckpointed();
+  const first = stableAt(sample);
+  passCheckpoints(sample, 1);
+  const interval = stableAt(sample) - first;
+  const transfers = new Set<number>();
+  for (const lag of [0, 1, ...[-1, 0, 1].flatMap((offset) => [interval + offset, 2 * interval + offset])]) {
+    for (const sinceCheckpoint of [0, 1, interval - 1]) {
+      const stage = openCheckpointed();
+      for (let entries = 0; entries < sinceCheckpoint; entries++) stage.write('seen');
+      stage.wait(1);
+      stage.powerOff(2);
+      for (let entries = 0; entries < lag; entries++) stage.write('miss');
+      stage.wait(0.2);
+      stage.powerOn(2);
+      expectWhole(stage);
+      expect(stage.replicas.map(({ state }) => state!.view)).toEqual([1, 1, 1]);
+      transfers.add(stage.noted(2, 'load').length);
+      if (lag <= 1) expect(askedFor(stage)).toEqual([]);
+    }
+  }
+  expect(transfers).toEqual(new Set([0, 1]));
+});
+
+test('a transfer resumes after a restart, and fetches no stored chunk again', () => {
+  const stage = openLarge(4);
+  const { chunks } = manifestOf(stage, 0)!;
+  const { disk } = stage.host(2);
+  stage.powerOn(2);
+  stage.runUntil(() => disk.chunks.size === 3);
+  stage.powerOff(2);
+  const missing = chunks.filter((hash) => !disk.chunks.has(hash));
+  const asked = askedFor(stage).length;
+  stage.powerOn(2);
+  expectWhole(stage);
+  expect(missing).not.toEqual([]);
+  expect(askedFor(stage).slice(asked).sort()).toEqual(missing.sort());
+});
+
+describe.each([0, 1])('a transfer gets past r%i', (source) => {
+  test.each([
+    ['never answers', () => []],
+    ['claims to have nothing', (message) => [{ ...message, chunk: undefined }]],
+    ['sends other bytes', (message) => [{ ...message, chunk: Uint8Array.of(1, 2, 3) }]],
+  ])('when that %s', (_, answer) => {
+    const stage = openLarge(4);
+    stage.rewrite({ from: source, type: 'chunk' }, answer);
+    stage.powerOn(2);
+    expectWhole(stage);
+    expect(askedFor(stage, source)).not.toEqual([]);
+    expect(stage.view).toBe(1);
+  });
+});
+
+test('a transfer ends while the others go on to further checkpoints', () => {
+  const stage = openCheckpointed();
+  stage.powerOff(2);
+  passCheckpoints(stage, 2);
+  const release = stage.hold({ to: 2, type: 'chunk' });
+  stage.powerOn(2);
+  stage.next({ to: 2, type: 'chunk' });
+  passCheckpoints(stage, 2);
+  release();
+  for (let entries = 0; stage.noted(2, 'load').length === 0; entries++) {
+    expect(entries).toBeLessThan(200);
+    idle(stage);
+  }
+  expectWhole(stage);
+  expect(stage.view).toBe(1);
+});
+
+test('with the window full of the largest operations, and a state larger than a frame, a view change and a transfer finish', () => {
+  const windowBytes = 256 * KIB;
+  const maxOperationBytes = windowBytes - WINDOW_HEADROOM_BYTES;
+  const stage = Stage.open({ windowBytes, maxOperationBytes, checkpointBytes: 3 * MIB });
+  const limit = maxFrameBytes(stage.world.cluster);
+  let largest = 0;
+  stage.world.network.watchers.add((_from, _to, { length }) => (largest = Math.max(largest, length)));
+  stage.powerOff(2);
+  const calls = Array.from({ length: 20 }, (_, page) => {
+    const argument = ''.padEnd(maxOperationBytes - 32, `page ${page} `);
+    return stage.submit({ kind: 'command', name: 'paste', argument });
+  });
+  stage.runUntil(
+    () => stableAt(stage, 1) > 0 && stage.host(1).state!.tail.length + stage.host(0).state!.tail.length > 0,
+  );
+  expect(calls.at(-1)!.settledAt).toBeUndefined();
+  stage.powerOff(0);
+  stage.powerOn(2);
+  expect(calls.map((call) => stage.finish(call))).toEqual(calls.map((_, page) => page + 1));
+  expect(stage.query('skim')).toHaveLength(calls.length);
+  stage.settle();
+  const moved = stage.sent({ to: 2, type: 'chunk' }).reduce((sum, { chunk }) => sum + chunk!.length, 0);
+  expect(moved).toBeGreaterThan(limit);
+  expect(largest).toBeLessThanOrEqual(limit);
+});
+
+test('the log, the chunks and the memory stay bounded over many checkpoints, even with a replica away', () => {
+  const stage = openCheckpointed({ windowBytes: 32 * KIB, maxOperationBytes: 16 * KIB });
+  const measure = () => {
+    const { disk, state, runtime } = stage.host(0);
+    const records = disk.records.length - disk.first;
+    return [records, disk.chunks.size, state!.log.entries.length, footprintOf(runtime!).items];
+  };
+  // By then the caches are full.
+  passCheckpoints(stage, 30, () => idle(stage));
+  const early = measure();
+  stage.powerOff(2);
+  passCheckpoints(stage, 60, () => idle(stage));
+  const late = measure();
+  expect(late.slice(0, 3)).toEqual(early.slice(0, 3));
+  expect(late[3]).toBeLessThan(1.5 * early[3]!);
+  stage.powerOn(2);
+  expectWhole(stage);
+  expect(stage.host(2).disk.chunks.size).toBe(early[1]);
+});
