@@ -1,8 +1,8 @@
-import { constants } from 'node:os';
 import { describeHardware } from './hardware.ts';
 import { createProgram } from './options.ts';
 import type { Options } from './options.ts';
 import { buildReport, formatReport, formatSample } from './report.ts';
+import { runProgram } from './run-program.ts';
 import { concurrenciesOf, sweep } from './sweep.ts';
 import type { Sample } from './sweep.ts';
 import type { System } from './system.ts';
@@ -38,18 +38,4 @@ async function main(options: Options): Promise<void> {
   console.log(options.json ? JSON.stringify(report, null, 2) : `\n${formatReport(report)}`);
 }
 
-// Left to itself a signal ends the process without the `exit` event, on which sandboxes clean up.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.on(signal, () => process.exit(128 + constants.signals[signal]));
-}
-
-try {
-  await main(
-    createProgram(SYSTEMS.map(({ name }) => name))
-      .parse()
-      .opts<Options>(),
-  );
-} catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exit(1);
-}
+await runProgram(createProgram(SYSTEMS.map(({ name }) => name)).action(main));

@@ -11,7 +11,7 @@ export interface Options extends Settings {
   readonly json?: true;
 }
 
-function wholeNumber(max: number): (text: string) => number {
+export function wholeNumber(max: number): (text: string) => number {
   return (text) => {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from 1 to ${max}.`);
@@ -23,12 +23,12 @@ function duration(text: string): number {
   throw new InvalidArgumentError('Give a number from 0.1 to 3600.');
 }
 
-function directory(path: string): string {
+export function directory(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
   throw new InvalidArgumentError('Give a directory that exists.');
 }
 
-function listOf<Item>(parse: (text: string) => Item): (text: string) => Item[] {
+export function listOf<Item>(parse: (text: string) => Item): (text: string) => Item[] {
   return (text) => [...new Set(text.split(',').map(parse))];
 }
 

@@ -17,6 +17,14 @@ interface Child {
   output: string;
 }
 
+export interface Server {
+  readonly pid: number;
+  /** What it last wrote to standard error. */
+  output(): string;
+  /** Ends it as a crash would. It is then no casualty. */
+  kill(): Promise<void>;
+}
+
 /** A temporary directory and the processes that use it. Both go on `close`, or when this process exits. */
 export class Sandbox {
   readonly directory: string;
@@ -35,7 +43,7 @@ export class Sandbox {
   }
 
   /** Starts a server, and resolves once it has printed `ready`. */
-  async serve(name: string, command: string, args: readonly string[], ready: string): Promise<void> {
+  async serve(name: string, command: string, args: readonly string[], ready: string): Promise<Server> {
     const child = this.spawn(name, command, args);
     const started = new Promise<void>((resolve, reject) => {
       child.process.stderr?.on('data', () => {
@@ -45,6 +53,15 @@ export class Sandbox {
     });
     await deadline(started, START_MS, `${name} did not start`);
     child.process.stderr?.on('data', () => (child.output = child.output.slice(-KEPT_OUTPUT_CHARACTERS)));
+    return {
+      pid: child.process.pid!,
+      output: () => child.output,
+      kill: async () => {
+        child.process.kill('SIGKILL');
+        await child.ended;
+        this.children.splice(this.children.indexOf(child), 1);
+      },
+    };
   }
 
   /** Processes that failed or were killed. A cluster that lost a replica does less work per write. */

@@ -1,0 +1,46 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type * as Library from 'xpaxos';
+import { freePortRange } from './sandbox.ts';
+import type { Sandbox, Server } from './sandbox.ts';
+
+// What is measured is the build that users install, not the sources.
+const LIBRARY = new URL('../../dist/index.js', import.meta.url);
+export const CLI = fileURLToPath(new URL('cli.js', LIBRARY));
+export const REPLICAS = ['r0', 'r1', 'r2'];
+
+/** The files of an xpaxos cluster in a sandbox, and the ways to run it. */
+export class Deployment {
+  private readonly sandbox: Sandbox;
+
+  private constructor(sandbox: Sandbox) {
+    this.sandbox = sandbox;
+  }
+
+  static async create(sandbox: Sandbox, settings: Partial<Library.ClusterFile> = {}): Promise<Deployment> {
+    const deployment = new Deployment(sandbox);
+    const basePort = await freePortRange(REPLICAS.length);
+    const layout = ['--replicas', String(REPLICAS.length), '--base-port', String(basePort)];
+    await sandbox.run('xpaxos init', process.execPath, [CLI, 'init', deployment.path('.'), ...layout]);
+    const file = deployment.path('cluster.json');
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...settings }));
+    return deployment;
+  }
+
+  /** A replica's data directory is named by its id. */
+  path(...names: string[]): string {
+    return join(this.sandbox.directory, 'cluster', ...names);
+  }
+
+  serve(id: string, machine: string): Promise<Server> {
+    const member = ['--cluster', this.path('cluster.json'), '--key', this.path(`${id}.key`)];
+    const args = [CLI, 'serve', ...member, '--data', this.path(id), '--machine', machine];
+    return this.sandbox.serve(id, process.execPath, args, 'is serving');
+  }
+
+  async connect<Machine extends Library.AnyMachine>(): Promise<Library.Client<Machine>> {
+    const { connect } = (await import(LIBRARY.href)) as typeof Library;
+    return await connect<Machine>({ cluster: this.path('cluster.json'), key: this.path('client.key') });
+  }
+}

@@ -1,0 +1,58 @@
+import { tmpdir } from 'node:os';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { describeHardware } from '../hardware.ts';
+import { directory, listOf, wholeNumber } from '../options.ts';
+import { runProgram } from '../run-program.ts';
+import { checkpoints } from './checkpoints.ts';
+import { history } from './history.ts';
+import type { RigOptions } from './rig.ts';
+import { soak } from './soak.ts';
+import { transfer } from './transfer.ts';
+
+const program = new Command('bench:endurance').description(
+  'Measures three replicas on this machine over long runs and with large states. It needs Linux.',
+);
+
+function minutes(text: string): number {
+  if (Number(text) >= 0.05 && Number(text) <= 120) return Number(text);
+  throw new InvalidArgumentError('Give a number from 0.05 to 120.');
+}
+
+function scenario(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option('--concurrency <count>', 'the number of outstanding writes', wholeNumber(2 ** 16), 2048)
+    .option('--dir <path>', 'where the cluster keeps its data while it runs', directory, tmpdir())
+    .option('--patience <minutes>', 'the longest wait for any one stage', minutes, 15)
+    .hook('preAction', (command) => {
+      const { dir, concurrency } = command.opts<RigOptions>();
+      const { cpu, cores, os, node, dataInMemory } = describeHardware(dir);
+      console.log(`${cpu}, ${cores} cores, ${os}, Node ${node}. ${concurrency} writes outstanding.`);
+      if (dataInMemory) console.log('The data is in memory, where a sync costs nothing. Give --dir on a disk.');
+    });
+}
+
+function stateScenario(name: string, description: string): Command {
+  const state = new Option('--state <kind>', 'kept by xpaxos, or by the machine in files');
+  return scenario(name, description)
+    .addOption(state.choices(['plain', 'streamed']).default('plain'))
+    .option('--mib <size>', 'the size of the state; the run needs about 45 times as much disk', wholeNumber(2048), 100);
+}
+
+scenario('soak', 'memory, disk use and throughput of the counter at full load')
+  .option('--minutes <minutes>', 'the length of the run', minutes, 30)
+  .option('--intervals <count>', 'the number of rows to print', wholeNumber(120), 15)
+  .action(soak);
+scenario('history', 'the outage after a crash of the primary, and its restart, as the history grows')
+  .option('--operations <list>', 'after how many writes to measure', listOf(wholeNumber(10 ** 9)), [1e6, 1e7])
+  .option('--repeats <count>', 'the crashes at each mark', wholeNumber(100), 5)
+  .option('--spacing <writes>', 'the distance between the crashes at one mark', wholeNumber(10 ** 8), 150_000)
+  .action(history);
+stateScenario('transfer', 'how fast a wiped replica catches up under load').action(transfer);
+stateScenario('checkpoints', 'what checkpoints cost, against a run that makes none')
+  .option('--cycles <count>', 'the whole checkpoint cycles to measure', wholeNumber(100), 2)
+  .option('--repeats <count>', 'how often the pair of runs is made', wholeNumber(100), 1)
+  .action(checkpoints);
+
+await runProgram(program);
