@@ -23,7 +23,7 @@ function violation(...properties: Property[]): RegExp {
 const LOSS = /^Violation: (one-order: |no-rollback: |durability: |no-stop: r\d stopped with ANARCHY)/;
 const NO_ANSWER = /^Violation: progress: call \d+ \(\w+\) got no answer/;
 
-const NEVER_RECOVERING = patch('protocol/replica', 'founders[self] !== directory', 'false');
+const NEVER_RECOVERING = patch('protocol/standing', 'founders[self] !== directory', 'false');
 const EMPTIED = [
   'finality',
   'an emptied replica does not help to start a view while the only copy is out of reach',
@@ -304,7 +304,7 @@ const PROGRESS: readonly Rule[] = [
     name: 'late-founder-recovers',
     patches: [
       patch(
-        'protocol/replica',
+        'protocol/standing',
         'founders[self] !== directory',
         '(this.isLate ??= !state.start && !this.context.isMember)',
       ),
@@ -314,7 +314,7 @@ const PROGRESS: readonly Rule[] = [
   },
 ];
 
-const UNCHECKED_READS = patch('runtime/checkpoint-loader', '&& crypto.hash(chunk) === hash', '');
+const UNCHECKED_READS = patch('runtime/checkpoint-loader', 'crypto.hash(chunk) !== hash', 'false');
 /** A replica's state is not the one that the log leads to. */
 const FALSE_STATE = violation('determinism');
 
@@ -348,19 +348,19 @@ const CHECKPOINTS: readonly Rule[] = [
   },
   {
     name: 'found-again-after-damage',
-    patches: [patch('protocol/replica', 'replacesLostData ||', '')],
+    patches: [patch('protocol/standing', 'replacesLostData ||', '')],
     scenario: ['damage', 'replicas whose logs were all set aside do not found an empty cluster'],
     harm: LOSS,
   },
   {
     name: 'vote-after-damage',
-    patches: [patch('protocol/replica', 'replacesLostData ||', ''), NEVER_RECOVERING],
+    patches: [patch('protocol/standing', 'replacesLostData ||', ''), NEVER_RECOVERING],
     scenario: ['damage', 'a replica whose log was set aside starts no view without the entry that it lost'],
     harm: LOSS,
   },
   {
     name: 'drop-chunks-early',
-    patches: [patch('protocol/checkpoints', '[this.durable, state.checkpoint,', '[state.checkpoint,')],
+    patches: [patch('protocol/checkpoints', '[...this.loadable,', '[this.loadable.at(-1),')],
     scenario: [
       'power-cuts',
       'a lone replica survives a crash at every write of a checkpoint and a compaction',

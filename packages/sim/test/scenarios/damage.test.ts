@@ -105,7 +105,7 @@ describe.each(Object.entries(HARMS))('a chunk of a checkpoint %s', (_, harm) => 
     const { chunks } = manifestOf(stage, 1)!;
     harm(stage.host(1).disk.chunks, chunks[index]!);
     stage.reboot(1);
-    stage.runUntil(() => stage.referee.hasAppliedAll(stage.host(1)));
+    stage.runUntil(() => stage.noted(1, 'load').length > 0);
     expect(stage.sent({ type: 'want-chunk' }).map(({ hash }) => hash)).toEqual([chunks[index]]);
     for (const replica of [0, 1, 2]) expect(soundChunks(stage, replica).sort()).toEqual(chunks.toSorted());
     makePrimary(stage, 1);
@@ -147,7 +147,7 @@ test('replicas that each lost another chunk mend each other', () => {
 });
 
 test('a replica that finds a chunk damaged as it serves it fetches it again', () => {
-  const stage = openLarge(1);
+  const stage = openLarge(2);
   const { chunks } = manifestOf(stage, 0)!;
   stage.host(0).disk.chunks.clear();
   stage.powerOn(2);
@@ -165,9 +165,12 @@ describe.each([
     const stage = openCheckpointed();
     passCheckpoints(stage, 1);
     stage.powerOff(victim);
+    // It may report before it learns of its loss, and is then rightly accused.
+    stage.referee.byzantine.add(victim);
     stage.host(victim).disk.wipe();
     stage.powerOn(victim);
     stage.runUntil(() => stage.host(victim).state!.recovered);
+    expect([...stage.referee.accusations].filter((charge) => charge !== `r${victim} state-loss`)).toEqual([]);
     const text = expectWhole(stage);
     stage.powerOff((victim + 1) % 3);
     expect(stage.write('after')).toBe(`${text} after`);

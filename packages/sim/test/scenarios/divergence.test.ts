@@ -95,6 +95,7 @@ test('a random result is reported with its position and operation, and fixed cod
   expect(lines.join('\n')).toContain(`different results at position ${position}, for the operation "roll"`);
 
   stage.machines.clear();
+  stage.referee.byzantine.clear();
   rebootAll(stage);
   expect(stage.finish(call)).toBe(4);
   expectWhole(stage);
@@ -120,7 +121,8 @@ function corruptOnce(stage: Stage, replica: number, harm: (state: ReturnType<typ
 function expectRepair(harm: Parameters<typeof corruptOnce>[2], role: 'primary' | 'follower' | 'passive') {
   const stage = openCheckpointed({ liars: [2] });
   const seen = corruptOnce(stage, 2, harm);
-  while (stage.host(2).runtime!.protocol.role !== role) {
+  for (let turns = 0; stage.host(2).runtime!.protocol.standing.role !== role; turns++) {
+    expect(turns).toBeLessThan(10);
     stage.reboot(stage.primary);
     stage.settle();
   }
@@ -143,4 +145,8 @@ test('a corruption that shows only in a checkpoint is proven and repaired', () =
 test('a corruption that shows in a result is proven and repaired', () => {
   for (const role of ['passive', 'follower', 'primary'] as const)
     expect(expectRepair((state) => (state.words[0] = 'fir5t'), role)).toContain('r2 wrong-result');
+});
+
+test('a corruption that moves the positions of later checkpoints is repaired', () => {
+  expectRepair((state) => state.pages.push('stray'.repeat(2000)), 'passive');
 });

@@ -41,7 +41,8 @@ test('after the session table overflows, replayed bundles apply nothing and thei
   const [evicted, spared] = [stage.client, stage.addClient(stage.client.signer)];
   const otherKey = stage.addClient();
   stage.write('second');
-  const bundles = stage.sent({ from: evicted, type: 'request' });
+  const requests = stage.sent({ from: evicted, type: 'request' });
+  const bundles = [...new Map(requests.map((request) => [request.bundle.digest, request])).values()];
   stage.write('other', otherKey);
   stage.write('spared', spared);
   crowd(stage, MAX_SESSIONS_PER_KEY - 1);

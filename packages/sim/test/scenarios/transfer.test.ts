@@ -137,6 +137,15 @@ describe.each([0, 1])('a transfer gets past r%i', (source) => {
   });
 });
 
+test('two sources that stall cannot pass the last chunks back and forth', () => {
+  const stage = openLarge(2, { replicas: 5 });
+  for (const from of [0, 1]) stage.drop({ from, type: 'chunk' });
+  stage.powerOn(4);
+  expectWhole(stage);
+  for (const source of [0, 1]) expect(askedFor(stage, source).length).toBeLessThanOrEqual(4);
+  expect(stage.noted(4, 'load')).toHaveLength(1);
+});
+
 test('a transfer ends while the others go on to further checkpoints', () => {
   const stage = openCheckpointed();
   stage.powerOff(2);
@@ -188,13 +197,13 @@ test('the log, the chunks and the memory stay bounded over many checkpoints, eve
     return [records, disk.chunks.size, state!.log.entries.length, footprintOf(runtime!).items];
   };
   // By then the caches are full.
-  passCheckpoints(stage, 30, () => idle(stage));
+  passCheckpoints(stage, 200, () => idle(stage));
   const early = measure();
   stage.powerOff(2);
-  passCheckpoints(stage, 60, () => idle(stage));
+  passCheckpoints(stage, 200, () => idle(stage));
   const late = measure();
   expect(late.slice(0, 3)).toEqual(early.slice(0, 3));
-  expect(late[3]).toBeLessThan(1.5 * early[3]!);
+  expect(late[3]).toBeLessThan(1.1 * early[3]!);
   stage.powerOn(2);
   expectWhole(stage);
   expect(stage.host(2).disk.chunks.size).toBe(early[1]);

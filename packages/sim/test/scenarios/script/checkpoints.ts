@@ -63,7 +63,7 @@ export function makePrimary(stage: Stage, replica: number) {
 /** Every replica runs and may vote. A last write then has the checkers compare their whole diaries. */
 export function expectWhole(stage: Stage) {
   const isFit = ({ runtime }: Stage['replicas'][number]) =>
-    runtime !== undefined && runtime.protocol.role !== 'recovering' && !runtime.protocol.isAwaitingState;
+    runtime?.protocol.standing.isFit === true;
   stage.settle();
   stage.runUntil(() => stage.replicas.every(isFit), 'a replica does not repair itself');
   const text = stage.write('last');
