@@ -3,7 +3,11 @@ import type { Rig } from './rig.ts';
 import { VALUES_PER_MIB } from './workloads.ts';
 
 /** Resolves just after a checkpoint that began with the state at its full size has become stable. */
-export async function nextFullCheckpoint(rig: Rig, watch: CheckpointWatch, mib: number): Promise<SeenCheckpoint> {
+export async function nextFullCheckpoint(
+  rig: Rig,
+  watch: CheckpointWatch,
+  mib: number,
+): Promise<SeenCheckpoint> {
   const before = watch.stable.length;
   const isFull = ({ operations, chunks }: SeenCheckpoint): boolean =>
     operations >= mib * VALUES_PER_MIB && chunks >= mib;

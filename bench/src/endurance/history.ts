@@ -32,7 +32,13 @@ async function crash(rig: Rig, watches: ReadonlyMap<string, CheckpointWatch>): P
   const listeningMs = performance.now() - start;
   await rig.untilCaughtUp(victim);
   const restartMs = performance.now() - start;
-  printRow(operations, checkpointed === undefined ? '-' : operations - checkpointed, outageMs, listeningMs, restartMs);
+  printRow(
+    operations,
+    checkpointed === undefined ? '-' : operations - checkpointed,
+    outageMs,
+    listeningMs,
+    restartMs,
+  );
   load.start();
   return { outageMs, restartMs };
 }

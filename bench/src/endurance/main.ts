@@ -29,7 +29,8 @@ function scenario(name: string, description: string): Command {
       const { dir, concurrency } = command.opts<RigOptions>();
       const { cpu, cores, os, node, dataInMemory } = describeHardware(dir);
       console.log(`${cpu}, ${cores} cores, ${os}, Node ${node}. ${concurrency} writes outstanding.`);
-      if (dataInMemory) console.log('The data is in memory, where a sync costs nothing. Give --dir on a disk.');
+      if (dataInMemory)
+        console.log('The data is in memory, where a sync costs nothing. Give --dir on a disk.');
     });
 }
 
@@ -37,7 +38,12 @@ function stateScenario(name: string, description: string): Command {
   const state = new Option('--state <kind>', 'kept by xpaxos, or by the machine in files');
   return scenario(name, description)
     .addOption(state.choices(['plain', 'streamed']).default('plain'))
-    .option('--mib <size>', 'the size of the state; the run needs about 45 times as much disk', wholeNumber(2048), 100);
+    .option(
+      '--mib <size>',
+      'the size of the state; the run needs about 45 times as much disk',
+      wholeNumber(2048),
+      100,
+    );
 }
 
 scenario('soak', 'memory, disk use and throughput of the counter at full load')

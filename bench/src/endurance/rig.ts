@@ -137,7 +137,9 @@ export class Rig {
     if (casualties.length > 0) throw new Error(`${casualties.join(' and ')} stopped during the run.`);
     const { bavail, bsize } = statfsSync(this.sandbox.directory);
     if (bavail * bsize < LEAST_FREE_GIB * 2 ** 30) {
-      throw new Error(`Less than ${LEAST_FREE_GIB} GiB of disk is left. Choose a smaller run, or another --dir.`);
+      throw new Error(
+        `Less than ${LEAST_FREE_GIB} GiB of disk is left. Choose a smaller run, or another --dir.`,
+      );
     }
   }
 

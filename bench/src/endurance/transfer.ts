@@ -66,7 +66,9 @@ export async function transfer(options: RigOptions & StateOptions): Promise<void
     console.log(`Caught up and taking part:  ${speed(caughtUpMs)}`);
     console.log(`Log replayed:               ${figure(applied - fetched.at(-1)!)} entries, ${replayed}`);
     console.log(`Load meanwhile:             ${figure(((operations - from) * 1000) / caughtUpMs)} writes/s`);
-    console.log(`Peak RSS, MiB:              ${peaks.join(', ')}; ${id} ${figure(peakWhenLoadedMiB)} when loaded`);
+    console.log(
+      `Peak RSS, MiB:              ${peaks.join(', ')}; ${id} ${figure(peakWhenLoadedMiB)} when loaded`,
+    );
     console.log(`Longest pause:              ${figure(load.takeLongestPauseMs())} ms`);
     console.log(`View changes:               ${(await rig.view()) - view!}`);
 

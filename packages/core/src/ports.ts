@@ -112,7 +112,8 @@ export interface Storage {
    * stored end to end. The caller waits for `done` before the next append, and never appends after a failure.
    */
   append(records: readonly (readonly Uint8Array[])[], done: Callback<Extent[]>): void;
-  read(extents: readonly Extent[], done: Callback<Uint8Array[]>): void;
+  /** Gives undefined for each record that is damaged, and the others all the same. */
+  read(extents: readonly Extent[], done: Callback<(Uint8Array | undefined)[]>): void;
   /** Lets go of the oldest appends that lie wholly before `offset`; it may keep some. Reads under way finish. */
   dropBefore(offset: number, done: Done): void;
   /** Durable when done. It replaces a chunk of the same hash. */

@@ -28,7 +28,8 @@ export function recentValuesInMemory(capacity) {
     },
     queries: {
       count: (state) => state.count,
-      get: ({ count, values }, index) => (isKept(index, count, capacity) ? values.get(index % capacity) : null),
+      get: ({ count, values }, index) =>
+        isKept(index, count, capacity) ? values.get(index % capacity) : null,
     },
   };
 }
@@ -81,9 +82,15 @@ class Tape {
 
 async function* readTape(tape, from, to) {
   const piece = Buffer.alloc(PIECE_BYTES);
-  for (let offset = from; offset < to; ) {
+  for (let offset = from; offset < to;) {
     const { descriptor, position, room } = tape.locate(offset);
-    const { bytesRead } = await read(descriptor, piece, 0, Math.min(PIECE_BYTES, room, to - offset), position);
+    const { bytesRead } = await read(
+      descriptor,
+      piece,
+      0,
+      Math.min(PIECE_BYTES, room, to - offset),
+      position,
+    );
     if (bytesRead === 0) throw new Error(`A file in ${tape.folder} is cut short.`);
     offset += bytesRead;
     yield piece.subarray(0, bytesRead);
@@ -117,7 +124,8 @@ export function recentValuesOnDisk(capacity, directory) {
   const replaceTape = () => {
     current?.close();
     fs.mkdirSync(directory, { recursive: true });
-    for (const name of fs.readdirSync(directory)) void rm(join(directory, name), { recursive: true, force: true });
+    for (const name of fs.readdirSync(directory))
+      void rm(join(directory, name), { recursive: true, force: true });
     return (current = new Tape(fs.mkdtempSync(join(directory, 'tape-')), capacity * VALUE_BYTES));
   };
   return {
@@ -126,7 +134,8 @@ export function recentValuesOnDisk(capacity, directory) {
     commands: {
       write(state, value) {
         // Nothing undoes a command of a machine with its own storage, so it checks before it changes anything.
-        if (!(value instanceof Uint8Array) || value.length !== VALUE_BYTES) throw new Error('Give 1,024 bytes.');
+        if (!(value instanceof Uint8Array) || value.length !== VALUE_BYTES)
+          throw new Error('Give 1,024 bytes.');
         const { descriptor, position } = state.tape.locate(state.count * VALUE_BYTES);
         fs.writeSync(descriptor, value, 0, VALUE_BYTES, position);
         return ++state.count;

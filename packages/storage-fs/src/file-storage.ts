@@ -8,7 +8,7 @@ import { hadLog, isStamped, lockDirectory, refuseNewerLog, setAsideFolders, stam
 import { isCorrupt, openFailed, storageFailed, unusable } from './failures.ts';
 import type { Records } from './format.ts';
 import { deleting } from './limit.ts';
-import { Reader } from './reader.ts';
+import { Reader, type ReadRecords } from './reader.ts';
 import { recover, startLog } from './recovery.ts';
 import type { Replay } from './recovery.ts';
 import { discardSetAside, moveLogAside } from './set-aside.ts';
@@ -86,7 +86,7 @@ class FileStorage implements Storage {
     this.#answer(this.#append(records), done);
   }
 
-  read(extents: readonly Extent[], done: Callback<Uint8Array[]>): void {
+  read(extents: readonly Extent[], done: Callback<ReadRecords>): void {
     this.#answer(this.#read(extents), done);
   }
 
@@ -191,7 +191,7 @@ class FileStorage implements Storage {
     }
   }
 
-  async #read(extents: readonly Extent[]): Promise<Uint8Array[]> {
+  async #read(extents: readonly Extent[]): Promise<ReadRecords> {
     return this.#openLog().reader.read(extents);
   }
 

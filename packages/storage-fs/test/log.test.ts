@@ -140,11 +140,13 @@ test('read notices damage done since open, and refuses an extent outside the log
   content[1000] ^= 1;
   writeFileSync(path, content);
   rmSync(join(directory, segment(2)));
-  await expect(log.read([first])).rejects.toMatchObject({ code: 'DATA_CORRUPT' });
-  await expect(log.read([second])).rejects.toMatchObject({ code: 'DATA_CORRUPT' });
-  const [third] = await log.append(bytes(3000, 3));
-  vi.spyOn(fileHandle, 'read').mockRejectedValueOnce(systemError('EIO'));
-  await expect(log.read([third])).rejects.toMatchObject({ code: 'DATA_CORRUPT' });
+  const [third, fourth] = await log.append(bytes(1000, 3), bytes(1000, 4));
+  const lengths = async (...extents) => (await log.read(extents)).map((record) => record?.length);
+  expect(await lengths(first, second, third)).toEqual([undefined, undefined, 1000]);
+  vi.spyOn(fileHandle, 'read')
+    .mockRejectedValueOnce(systemError('EIO'))
+    .mockRejectedValueOnce(systemError('EIO'));
+  expect(await lengths(third, fourth)).toEqual([undefined, 1000]);
   await expect(log.read([{ offset: 1e9, length: 1 }])).rejects.toMatchObject({ code: 'INTERNAL' });
   await log.close();
 });

@@ -8,7 +8,7 @@ import type { StoredEntry } from './log.ts';
 export class EntryRepair {
   private readonly context: Context;
   private readonly damaged = new Map<Hash, StoredEntry>();
-  private attempts = 0;
+  private failures = 0;
   private asked: { readonly peer: ReplicaIndex; readonly position: number } | undefined;
   private retryAt = 0;
 
@@ -35,6 +35,7 @@ export class EntryRepair {
       if (!this.damaged.delete(entry.head)) continue;
       this.context.effects.persist({ type: 'entry', entry });
       this.retryAt = 0;
+      this.asked = undefined;
     }
   }
 
@@ -48,9 +49,12 @@ export class EntryRepair {
     this.retryAt = time.running + 2 * roster.cluster.deltaMs;
     const from = { position: highest.position, head: highest.head };
     const above = (lower.at(-1) ?? highest).position - 1;
-    // The failure may have been a passing one, and no peer may have them, so the disk gets another try too.
-    if (this.asked) for (const stored of this.damaged.values()) stored.isDamaged = false;
-    this.asked = { peer: others[this.attempts++ % others.length]!, position: from.position };
+    // The last peer gave nothing. None may have them, and the failure may have passed, so the disk gets another try.
+    if (this.asked) {
+      for (const stored of this.damaged.values()) stored.isDamaged = false;
+      this.failures++;
+    }
+    this.asked = { peer: others[this.failures % others.length]!, position: from.position };
     effects.sendAtOnce([this.asked.peer], { type: 'fetch', from, above });
   }
 }

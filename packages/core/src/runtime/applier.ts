@@ -173,7 +173,7 @@ export class Applier {
     if (wanted.length === 0) return undefined;
     readAhead.entries = undefined;
     cache.load(wanted, (entries) => {
-      readAhead.entries = entries?.reverse() ?? [];
+      readAhead.entries = entries.reverse();
       this.wake();
     });
     return undefined;

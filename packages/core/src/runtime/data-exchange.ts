@@ -35,7 +35,7 @@ export class DataExchange {
     line.isReadingEntries = true;
     this.parts.journal.cache.load(entries, (loaded) => {
       line.isReadingEntries = false;
-      if (loaded) this.send(to, { type: 'entries', receipt, entries: loaded });
+      if (loaded.length > 0) this.send(to, { type: 'entries', receipt, entries: loaded });
     });
   }
 

@@ -50,10 +50,9 @@ export class Engine {
           new XPaxosError('DATA_CORRUPT', `${damage} in ${journal.storage.name} is damaged. ${remedy}`),
         );
     };
-    journal.cache.onFailure = (entries, error): void => {
-      if (error) this.fail(error);
-      else repair({ type: 'entries-damaged', entries }, `Entry ${entries[0]!.position}`);
-    };
+    journal.cache.onFailure = (error): void => this.fail(error);
+    journal.cache.onDamage = (entries): void =>
+      repair({ type: 'entries-damaged', entries }, `Entry ${entries[0]!.position}`);
     this.applier = new Applier(parts, {
       applied: (execution, ms) => this.applied(execution, ms),
       checkpointed: (manifest) => this.input({ type: 'checkpoint-taken', manifest }),

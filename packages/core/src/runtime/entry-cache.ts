@@ -7,8 +7,8 @@ import { decodeRecord } from '../wire/records.ts';
 
 /** Keeps the latest entries in memory, and reads older ones back from storage. */
 export class EntryCache {
-  /** With an error if the read failed for another reason than damage. */
-  onFailure: (entries: readonly StoredEntry[], error: XPaxosError | undefined) => void = () => undefined;
+  onDamage: (entries: readonly StoredEntry[]) => void = () => undefined;
+  onFailure: (error: XPaxosError) => void = () => undefined;
   private readonly storage: Storage;
   private readonly crypto: Crypto;
   private readonly maxWeight: number;
@@ -34,20 +34,19 @@ export class EntryCache {
     this.weight += stored.weight;
   }
 
-  /** Calls back at once if all are in memory, and with undefined if the disk does not give them back. */
-  load(wanted: readonly StoredEntry[], done: (entries: Entry[] | undefined) => void): void {
+  /** Calls back at once if all are in memory, and gives those before the first that is damaged. */
+  load(wanted: readonly StoredEntry[], done: (entries: Entry[]) => void): void {
     const entries = wanted.map(({ cached }) => cached);
     const extents = wanted.flatMap(({ cached, extent }) => (cached ? [] : extent!));
     if (extents.length === 0) return done(entries as Entry[]);
     this.storage.read(extents, (records) => {
-      const read =
-        records instanceof XPaxosError ? [] : records.map((record) => this.decode(record)).reverse();
+      if (records instanceof XPaxosError) return this.onFailure(records);
+      const read = records.map((record) => record && this.decode(record)).reverse();
       const loaded = entries.map((entry) => entry ?? read.pop());
       const damaged = wanted.filter(({ head }, index) => loaded[index]?.head !== head);
       for (const stored of damaged) stored.isDamaged = !stored.cached;
-      const error = records instanceof XPaxosError && records.code !== 'DATA_CORRUPT' ? records : undefined;
-      if (damaged.length > 0) this.onFailure(damaged, error);
-      done(damaged.length > 0 ? undefined : (loaded as Entry[]));
+      if (damaged.length > 0) this.onDamage(damaged);
+      done(loaded.slice(0, damaged[0] && wanted.indexOf(damaged[0])) as Entry[]);
     });
   }
 

@@ -3,7 +3,6 @@ import type { Process } from './process.ts';
 import type { Scheduler } from './scheduler.ts';
 
 const FAILED_SYNC = new XPaxosError('STORAGE_FAILED', 'The simulated disk failed a sync.');
-const FAILED_READ = new XPaxosError('DATA_CORRUPT', 'A record on the simulated disk fails its checksum.');
 const DROPPED = new XPaxosError('INTERNAL', 'A record was read after it was dropped.');
 
 /** A disk that outlives the processes which use it. A write is durable only once it has completed. */
@@ -145,11 +144,12 @@ export class Disk {
 
   private read(process: Process, extents: readonly Extent[], done: Parameters<Storage['read']>[1]): void {
     if (extents.some(({ offset }) => offset < this.first)) throw DROPPED;
-    const isDamaged = extents.some(({ offset }) => this.damaged.has(offset));
-    const records = extents.map(({ offset }) => this.records[offset]!);
+    const records = extents.map(({ offset }) =>
+      this.damaged.has(offset) ? undefined : this.records[offset],
+    );
     const handOver = (): void => {
       this.isHandingOver = true;
-      done(isDamaged ? FAILED_READ : records);
+      done(records);
       this.isHandingOver = false;
     };
     this.complete(() => process.deliver(handOver));

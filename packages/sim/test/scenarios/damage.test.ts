@@ -57,6 +57,18 @@ describe('an entry that rots while the replica runs', () => {
   });
 });
 
+test('replicas that each lost other entries of one stretch mend each other', () => {
+  const stage = Stage.open({ windowBytes: 32 * KIB, maxOperationBytes: 16 * KIB });
+  stage.powerOff(2);
+  const words = Array.from({ length: 60 }, (_, index) => `<${index}>`);
+  for (const word of words) stage.write(word);
+  stage.wait(1);
+  words.slice(0, 30).forEach((word, index) => rot(stage, index % 2, word));
+  stage.powerOn(2);
+  expectWhole(stage);
+  expect(stage.view).toBe(1);
+});
+
 test('a replica whose log was set aside starts no view without the entry that it lost', () => {
   const stage = openWithOldEntry();
   const { disk } = stage.host(1);

@@ -62,8 +62,7 @@ export function makePrimary(stage: Stage, replica: number) {
 
 /** Every replica runs and may vote. A last write then has the checkers compare their whole diaries. */
 export function expectWhole(stage: Stage) {
-  const isFit = ({ runtime }: Stage['replicas'][number]) =>
-    runtime?.protocol.standing.isFit === true;
+  const isFit = ({ runtime }: Stage['replicas'][number]) => runtime?.protocol.standing.isFit === true;
   stage.settle();
   stage.runUntil(() => stage.replicas.every(isFit), 'a replica does not repair itself');
   const text = stage.write('last');
