@@ -1,4 +1,3 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type * as Library from 'xpaxos';
@@ -18,13 +17,11 @@ export class Deployment {
     this.sandbox = sandbox;
   }
 
-  static async create(sandbox: Sandbox, settings: Partial<Library.ClusterFile> = {}): Promise<Deployment> {
+  static async create(sandbox: Sandbox): Promise<Deployment> {
     const deployment = new Deployment(sandbox);
     const basePort = await freePortRange(REPLICAS.length);
     const layout = ['--replicas', String(REPLICAS.length), '--base-port', String(basePort)];
     await sandbox.run('xpaxos init', process.execPath, [CLI, 'init', deployment.path('.'), ...layout]);
-    const file = deployment.path('cluster.json');
-    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...settings }));
     return deployment;
   }
 

@@ -24,6 +24,10 @@ export class CheckpointWatch {
     this.folder = join(dataDirectory, 'xpaxos.chunks');
   }
 
+  get isWriting(): boolean {
+    return this.open !== undefined;
+  }
+
   look(operations: number): void {
     const listed = existsSync(this.folder) ? readdirSync(this.folder) : [];
     const names = new Set(listed.filter((name) => !name.endsWith('.tmp')));

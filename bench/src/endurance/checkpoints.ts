@@ -1,77 +1,51 @@
 import { figure, printRow, spread } from './format.ts';
 import { nextFullCheckpoint } from './full-state.ts';
 import { Rig, type RigOptions } from './rig.ts';
-import { MIB, storingValues, VALUES_PER_MIB, type StateOptions } from './workloads.ts';
+import { storingValues, type StateOptions } from './workloads.ts';
 
-const MAX_CHECKPOINT_BYTES = 16 * 1024 * MIB;
-/** The baseline keeps its whole log on three disks, and must end before its first checkpoint. */
-const MAX_BASELINE_WRITES = 10 * 1024 * VALUES_PER_MIB;
+/** After a checkpoint is stable, old chunks and log are still being deleted. */
+const AFTERMATH_MS = 2000;
 
 export interface CheckpointOptions extends RigOptions, StateOptions {
   readonly cycles: number;
-  readonly repeats: number;
 }
 
-interface Stretch {
-  /** The writes made before it, and in it. */
-  readonly from: number;
+interface Mark {
+  readonly ms: number;
   readonly writes: number;
-  readonly perSecond: number;
-  readonly pauseMs: number;
-  readonly viewChanges: number;
 }
 
-async function measure(rig: Rig, label: string, run: () => Promise<void>): Promise<Stretch> {
-  const view = await rig.view();
-  const [start, from] = [performance.now(), rig.load.operations];
-  rig.load.takeLongestPauseMs();
-  await run();
-  const writes = rig.load.operations - from;
-  const perSecond = (writes * 1000) / (performance.now() - start);
-  const pauseMs = rig.load.takeLongestPauseMs();
-  const viewChanges = (await rig.view()) - view;
-  printRow(label, writes, perSecond, pauseMs, viewChanges);
-  return { from, writes, perSecond, pauseMs, viewChanges };
-}
+const perSecond = (from: Mark, to: Mark): number => ((to.writes - from.writes) * 1000) / (to.ms - from.ms);
 
-function withCheckpoints(options: CheckpointOptions): Promise<Stretch> {
-  return Rig.run({ ...options, workload: storingValues(options) }, async (rig) => {
-    const watch = rig.watchCheckpoints('r0');
-    await nextFullCheckpoint(rig, watch, options.mib);
-    return await measure(rig, 'default', async () => {
-      for (let cycle = 0; cycle < options.cycles; cycle++) await nextFullCheckpoint(rig, watch, options.mib);
-    });
-  });
-}
-
-function withoutCheckpoints(options: CheckpointOptions, like: Stretch): Promise<Stretch> {
-  const settings = { checkpointBytes: MAX_CHECKPOINT_BYTES };
-  return Rig.run({ ...options, workload: storingValues(options), settings }, async (rig) => {
-    const watch = rig.watchCheckpoints('r0');
-    const from = Math.min(like.from, MAX_BASELINE_WRITES / 2);
-    await rig.untilWrites(from);
-    const end = Math.min(from + like.writes, MAX_BASELINE_WRITES);
-    const stretch = await measure(rig, 'none', () => rig.untilWrites(end));
-    if (watch.lastWrittenAt !== undefined) {
-      throw new Error('The baseline made a checkpoint. Choose fewer --cycles, or a higher --concurrency.');
-    }
-    return stretch;
-  });
-}
-
+/** Compares each whole cycle with its own quiet part, since two runs differ by more than checkpoints cost. */
 export async function checkpoints(options: CheckpointOptions): Promise<void> {
-  const { mib, state, cycles, repeats } = options;
-  console.log(`Writes of 1 KiB to ${mib} MiB of ${state} state. Whole checkpoint cycles per run: ${cycles}.`);
-  printRow('checkpoints', 'writes', 'writes/s', 'pause ms', 'view changes');
-  const runs: Stretch[] = [];
-  const costs: number[] = [];
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    const run = await withCheckpoints(options);
-    const baseline = await withoutCheckpoints(options, run);
-    runs.push(run);
-    costs.push(100 * (1 - run.perSecond / baseline.perSecond));
-  }
-  console.log(`Throughput lost to checkpoints, in percent: ${spread(costs)}.`);
-  console.log(`Longest pause with them: ${figure(Math.max(...runs.map(({ pauseMs }) => pauseMs)))} ms.`);
-  console.log(`View changes with them: ${runs.reduce((sum, { viewChanges }) => sum + viewChanges, 0)}.`);
+  const { mib, state, cycles } = options;
+  await Rig.run({ ...options, workload: storingValues(options) }, async (rig) => {
+    const { load } = rig;
+    const watch = rig.watchCheckpoints('r0');
+    const mark = (): Mark => ({ ms: performance.now(), writes: load.operations });
+    const finishCheckpoint = async (): Promise<Mark> => {
+      await nextFullCheckpoint(rig, watch, mib);
+      const calmAt = performance.now() + AFTERMATH_MS;
+      await rig.until('the deletions', () => performance.now() >= calmAt);
+      return mark();
+    };
+    let start = await finishCheckpoint();
+    const view = await rig.view();
+    const costs: number[] = [];
+    console.log(`Writes of 1 KiB a second, to ${mib} MiB of ${state} state.`);
+    printRow('between', 'in checkpoint', 'whole cycle', 'checkpoint s', 'pause between', 'pause in, ms');
+    for (let cycle = 0; cycle < cycles; cycle++) {
+      load.takeLongestPauseMs();
+      await rig.until('the next checkpoint', () => watch.isWriting);
+      const [begun, quietPauseMs] = [mark(), load.takeLongestPauseMs()];
+      const end = await finishCheckpoint();
+      const [quiet, busy, whole] = [perSecond(start, begun), perSecond(begun, end), perSecond(start, end)];
+      printRow(quiet, busy, whole, figure((end.ms - begun.ms) / 1000, 1), quietPauseMs, load.takeLongestPauseMs());
+      costs.push(100 * (1 - whole / quiet));
+      start = end;
+    }
+    console.log(`Throughput lost to checkpoints, in percent: ${spread(costs)}.`);
+    console.log(`View changes: ${(await rig.view()) - view}.`);
+  });
 }

@@ -8,6 +8,7 @@ import { history } from './history.ts';
 import type { RigOptions } from './rig.ts';
 import { soak } from './soak.ts';
 import { transfer } from './transfer.ts';
+import { undo } from './undo.ts';
 
 const program = new Command('bench:endurance').description(
   'Measures three replicas on this machine over long runs and with large states. It needs Linux.',
@@ -55,10 +56,15 @@ scenario('history', 'the outage after a crash of the primary, and its restart, a
   .option('--repeats <count>', 'the crashes at each mark', wholeNumber(100), 5)
   .option('--spacing <writes>', 'the distance between the crashes at one mark', wholeNumber(10 ** 8), 150_000)
   .action(history);
-stateScenario('transfer', 'how fast a wiped replica catches up under load').action(transfer);
-stateScenario('checkpoints', 'what checkpoints cost, against a run that makes none')
-  .option('--cycles <count>', 'the whole checkpoint cycles to measure', wholeNumber(100), 2)
-  .option('--repeats <count>', 'how often the pair of runs is made', wholeNumber(100), 1)
+stateScenario('transfer', 'how fast a wiped replica catches up under load')
+  .option('--rate <writes>', 'the writes a second during the first wipe; the second is at full load', wholeNumber(10 ** 6), 5000)
+  .action(transfer);
+stateScenario('checkpoints', 'what checkpoints cost in throughput and pauses')
+  .option('--cycles <count>', 'the whole checkpoint cycles to measure', wholeNumber(100), 3)
   .action(checkpoints);
+scenario('undo', 'whether undoing a command costs more in a larger state')
+  .option('--accounts <list>', 'the sizes of the state', listOf(wholeNumber(10 ** 7)), [10, 1e6])
+  .option('--repeats <count>', 'the rounds at each size', wholeNumber(100), 7)
+  .action(undo);
 
 await runProgram(program);

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Client, ClusterFile, ClusterStatus, ReplicaStatus } from 'xpaxos';
+import type { Client, ClusterStatus, ReplicaStatus } from 'xpaxos';
 import { Deployment, REPLICAS } from '../deployment.ts';
 import { Sandbox } from '../sandbox.ts';
 import type { Server } from '../sandbox.ts';
@@ -23,7 +23,6 @@ export interface RigOptions {
 
 export interface Setup extends RigOptions {
   readonly workload: Workload;
-  readonly settings?: Partial<ClusterFile>;
 }
 
 /** Three replica processes and a load on them. */
@@ -48,7 +47,7 @@ export class Rig {
   static async run<Result>(setup: Setup, measure: (rig: Rig) => Promise<Result>): Promise<Result> {
     const sandbox = new Sandbox(setup.dir);
     try {
-      const deployment = await Deployment.create(sandbox, setup.settings);
+      const deployment = await Deployment.create(sandbox);
       await using client = await deployment.connect();
       const rig = new Rig(setup, sandbox, deployment, client);
       await Promise.all(REPLICAS.map((id) => rig.start(id)));

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from 'xpaxos';
 import { Ledger } from '../ledger.ts';
 import type { Workload } from './workloads.ts';
@@ -13,6 +14,8 @@ export class SteadyLoad {
   private isRunning = false;
   private lastResultAt = 0;
   private longestPauseMs = 0;
+  private gapMs = 0;
+  private nextWriteAt = 0;
 
   constructor(client: Client, workload: Workload, concurrency: number) {
     this.client = client;
@@ -31,6 +34,11 @@ export class SteadyLoad {
     this.writers = Array.from({ length: this.concurrency }, () => this.keepWriting());
   }
 
+  /** Spaces the writes out. Infinity lifts the limit. */
+  limitTo(perSecond: number): void {
+    this.gapMs = 1000 / perSecond;
+  }
+
   /** Waits for the writes in flight, and checks that each write so far was applied exactly once. */
   async stop(): Promise<void> {
     this.isRunning = false;
@@ -46,9 +54,16 @@ export class SteadyLoad {
     return longest;
   }
 
+  private nextTurn(): Promise<void> {
+    const now = performance.now();
+    this.nextWriteAt = Math.max(this.nextWriteAt, now) + this.gapMs;
+    return sleep(this.nextWriteAt - now);
+  }
+
   private async keepWriting(): Promise<void> {
     try {
       while (this.isRunning) {
+        if (this.gapMs > 0) await this.nextTurn();
         this.ledger.sending();
         this.ledger.acknowledged(Number(await this.workload.write(this.client)), 0);
         const now = performance.now();

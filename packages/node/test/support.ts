@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { connect, openReplica } from 'xpaxos';
@@ -9,6 +12,9 @@ export { CountingLoad } from '../../examples/src/demo/counting-load.ts';
 export { CLI, freePorts, until } from '../../examples/src/demo/processes.ts';
 
 export const PATIENT = { timeoutMs: 30_000 };
+
+/** A checkpoint after about every sixth entry. */
+export const OFTEN = { checkpointBytes: 16 * 1024 };
 
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
@@ -38,8 +44,9 @@ export async function embed(cluster, id, options = {}) {
   return closedAfterTest(await openReplica({ ...defaults, ...options }));
 }
 
-export async function runningCluster(replicas, machine = 'counter') {
+export async function runningCluster(replicas, machine = 'counter', settings = {}) {
   const cluster = await newCluster(replicas);
+  cluster.configure(settings);
   await cluster.start(cluster.ids, machine);
   const client = await clientOf(cluster);
   await client.ready(PATIENT);
@@ -47,3 +54,11 @@ export async function runningCluster(replicas, machine = 'counter') {
 }
 
 export const withRole = (status, role) => status.replicas.find((replica) => replica.role === role).id;
+
+/** The path of each file in a directory, at any depth. */
+export function filesIn(directory) {
+  const paths = readdirSync(directory, { recursive: true }).map((name) => join(directory, name));
+  return paths.filter((path) => statSync(path).isFile()).sort();
+}
+
+export const checksumsIn = (directory) => filesIn(directory).map((path) => [path, crc32(readFileSync(path))]);

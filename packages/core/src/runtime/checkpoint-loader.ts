@@ -6,6 +6,8 @@ import type { Callback, Crypto, Hash, Storage } from '../ports.ts';
 import { CHECKPOINT_VERSION, type Manifest } from '../wire/checkpoint.ts';
 import type { Job } from './job.ts';
 
+const CHUNKS_READ_AHEAD = 8;
+
 /** Gives undefined for a chunk that is missing, unreadable or not what its hash says. */
 export function readChunk(
   storage: Storage,
@@ -31,8 +33,8 @@ export class CheckpointLoader {
   readonly job: Job<Thawed | undefined>;
   private readonly manifest: Manifest;
   private readonly parts: LoaderParts;
-  /** The chunk being read ahead, once it is there. */
-  private arrived: { readonly chunk: Uint8Array | XPaxosError | undefined } | undefined;
+  /** The chunks that were read ahead, by their place in the manifest. */
+  private readonly arrived = new Map<number, Uint8Array | XPaxosError | undefined>();
   private next = 0;
   private restoration: Restoration | undefined;
 
@@ -55,7 +57,7 @@ export class CheckpointLoader {
   private *load(): Job<Thawed | undefined> {
     const { manifest } = this;
     const { crypto, kind, wake, windowBytes } = this.parts;
-    this.readAhead();
+    for (let index = 0; index < CHUNKS_READ_AHEAD; index++) this.read(index);
     const sessions = new SessionTable(windowBytes);
     while (this.next < manifest.sessionChunks) {
       const chunk = yield* this.take();
@@ -77,21 +79,22 @@ export class CheckpointLoader {
   }
 
   private *take(): Job<Uint8Array | undefined> {
-    while (!this.arrived) yield 'waiting';
-    const { chunk } = this.arrived;
+    const index = this.next;
+    while (!this.arrived.has(index)) yield 'waiting';
+    const chunk = this.arrived.get(index);
     if (chunk instanceof XPaxosError) throw chunk;
+    this.arrived.delete(index);
     this.next++;
-    this.readAhead();
+    this.read(index + CHUNKS_READ_AHEAD);
     return chunk;
   }
 
-  private readAhead(): void {
+  private read(index: number): void {
     const { storage, crypto, wake } = this.parts;
-    const hash = this.manifest.chunks[this.next];
-    this.arrived = undefined;
+    const hash = this.manifest.chunks[index];
     if (hash === undefined) return;
     readChunk(storage, crypto, hash, (chunk) => {
-      this.arrived = { chunk };
+      this.arrived.set(index, chunk);
       wake();
     });
   }

@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { ClusterFile } from 'xpaxos';
 import { CLI, freePorts, startNode, until, type Exit, type NodeProcess } from './processes.ts';
 
 /** Replica processes on loopback, run through the `xpaxos` command from a temporary directory. */
@@ -21,6 +22,11 @@ export class LocalCluster implements AsyncDisposable {
     const hosts = (await freePorts(this.ids.length)).map((port) => `127.0.0.1:${port}`);
     const { code, stderr } = await this.node(CLI, 'init', this.directory, '--hosts', hosts.join()).exited;
     if (code !== 0) throw new Error(`xpaxos init failed:\n${stderr}`);
+  }
+
+  /** Changes the cluster file, for the processes that start after this. */
+  configure(changes: Partial<ClusterFile>): void {
+    writeFileSync(this.file, JSON.stringify({ ...JSON.parse(readFileSync(this.file, 'utf8')), ...changes }));
   }
 
   /** The `cluster` and `key` options for a replica, `client` or `admin`. */
@@ -46,8 +52,8 @@ export class LocalCluster implements AsyncDisposable {
   }
 
   /** Resolves once each of these replicas listens. */
-  async start(ids: readonly string[], machine = 'counter'): Promise<void> {
-    await Promise.all(ids.map((id) => this.#serve(id, machine)));
+  async start(ids: readonly string[], machine = 'counter', ...options: string[]): Promise<void> {
+    await Promise.all(ids.map((id) => this.#serve(id, ['--machine', machine, ...options])));
   }
 
   /** The latest process of a replica. */
@@ -74,8 +80,8 @@ export class LocalCluster implements AsyncDisposable {
     return this.node(CLI, subcommand, '--cluster', cluster, '--key', key, ...args);
   }
 
-  async #serve(id: string, machine: string): Promise<void> {
-    const replica = this.#command(id, 'serve', ['--data', this.data(id), '--machine', machine]);
+  async #serve(id: string, options: readonly string[]): Promise<void> {
+    const replica = this.#command(id, 'serve', ['--data', this.data(id), ...options]);
     this.#replicas.set(id, replica);
     await until(`${id} to listen`, () => {
       if (!replica.running) throw new Error(`${id} did not start:\n${replica.output.stderr}`);

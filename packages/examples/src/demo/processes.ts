@@ -15,6 +15,7 @@ export interface Exit {
 }
 
 export interface NodeProcess {
+  readonly pid: number;
   readonly output: { readonly stdout: string; readonly stderr: string };
   readonly running: boolean;
   readonly exited: Promise<Exit>;
@@ -33,6 +34,7 @@ export function startNode(args: readonly string[]): NodeProcess {
     return { code: child.exitCode, ...output };
   });
   return {
+    pid: child.pid!,
     output,
     exited,
     get running() {

@@ -1,0 +1,60 @@
+import { randomInt } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import type { Client, XPaxosError } from 'xpaxos';
+import { Deployment, REPLICAS } from '../deployment.ts';
+import { Sandbox } from '../sandbox.ts';
+import { figure, printRow, spread } from './format.ts';
+import type { RigOptions } from './rig.ts';
+
+const MACHINE = fileURLToPath(new URL('../systems/accounts.js', import.meta.url));
+const PATIENT = { timeoutMs: 120_000 };
+const ACCOUNTS_PER_CALL = 5000;
+const CALLS_PER_ROUND = 100_000;
+const OPENING_BALANCE = 100;
+
+export interface UndoOptions extends RigOptions {
+  readonly accounts: readonly number[];
+  readonly repeats: number;
+}
+
+async function overdraw(client: Client, accounts: number): Promise<void> {
+  const from = randomInt(accounts);
+  const transfer = { from, to: (from + 1) % accounts, amount: OPENING_BALANCE + 1 };
+  const code = await client.commands.transfer!(transfer, PATIENT).catch((error: unknown) => (error as XPaxosError).code);
+  if (code !== 'INSUFFICIENT_FUNDS') throw new Error(`An overdraft gave ${String(code)}.`);
+}
+
+/** An account that kept a credit could afford its next overdraft, which would end the run. */
+async function perSecond(client: Client, accounts: number, concurrency: number): Promise<number> {
+  const start = performance.now();
+  let left = CALLS_PER_ROUND;
+  const keepCalling = async (): Promise<void> => {
+    while (left-- > 0) await overdraw(client, accounts);
+  };
+  await Promise.all(Array.from({ length: concurrency }, keepCalling));
+  return (CALLS_PER_ROUND * 1000) / (performance.now() - start);
+}
+
+async function measure(accounts: number, { dir, concurrency, repeats }: UndoOptions): Promise<number[]> {
+  const sandbox = new Sandbox(dir);
+  try {
+    const deployment = await Deployment.create(sandbox);
+    await Promise.all(REPLICAS.map((id) => deployment.serve(id, MACHINE)));
+    await using client = await deployment.connect();
+    for (let left = accounts; left > 0; left -= ACCOUNTS_PER_CALL) {
+      await client.commands.open!(Math.min(left, ACCOUNTS_PER_CALL), PATIENT);
+    }
+    const rates: number[] = [];
+    for (let round = 0; round <= repeats; round++) rates.push(await perSecond(client, accounts, concurrency));
+    // The first round warms up.
+    return rates.slice(1);
+  } finally {
+    await sandbox.close();
+  }
+}
+
+export async function undo(options: UndoOptions): Promise<void> {
+  console.log(`Transfers between random accounts that credit, throw and are undone; ${figure(CALLS_PER_ROUND)} a round.`);
+  printRow('accounts', 'transfers/s');
+  for (const accounts of options.accounts) printRow(accounts, spread(await measure(accounts, options)));
+}
