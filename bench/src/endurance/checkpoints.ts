@@ -41,7 +41,14 @@ export async function checkpoints(options: CheckpointOptions): Promise<void> {
       const [begun, quietPauseMs] = [mark(), load.takeLongestPauseMs()];
       const end = await finishCheckpoint();
       const [quiet, busy, whole] = [perSecond(start, begun), perSecond(begun, end), perSecond(start, end)];
-      printRow(quiet, busy, whole, figure((end.ms - begun.ms) / 1000, 1), quietPauseMs, load.takeLongestPauseMs());
+      printRow(
+        quiet,
+        busy,
+        whole,
+        figure((end.ms - begun.ms) / 1000, 1),
+        quietPauseMs,
+        load.takeLongestPauseMs(),
+      );
       costs.push(100 * (1 - whole / quiet));
       start = end;
     }

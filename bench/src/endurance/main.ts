@@ -57,7 +57,12 @@ scenario('history', 'the outage after a crash of the primary, and its restart, a
   .option('--spacing <writes>', 'the distance between the crashes at one mark', wholeNumber(10 ** 8), 150_000)
   .action(history);
 stateScenario('transfer', 'how fast a wiped replica catches up under load')
-  .option('--rate <writes>', 'the writes a second during the first wipe; the second is at full load', wholeNumber(10 ** 6), 5000)
+  .option(
+    '--rate <writes>',
+    'the writes a second during the first wipe; the second is at full load',
+    wholeNumber(10 ** 6),
+    5000,
+  )
   .action(transfer);
 stateScenario('checkpoints', 'what checkpoints cost in throughput and pauses')
   .option('--cycles <count>', 'the whole checkpoint cycles to measure', wholeNumber(100), 3)

@@ -7,8 +7,6 @@ import { memoryMiB } from './gauges.ts';
 import { Rig, type RigOptions } from './rig.ts';
 import { MIB, storingValues, VALUES_PER_MIB, type StateOptions } from './workloads.ts';
 
-const FETCHING = /^(\S+) .*Fetching the checkpoint/m;
-
 export interface TransferOptions extends RigOptions, StateOptions {
   readonly rate: number;
 }
@@ -29,26 +27,30 @@ async function measure(rig: Rig, id: string, mib: number, checkpoint: SeenCheckp
   const [start, from] = [Date.now(), load.operations];
   await rig.start(id);
   const server = rig.servers.get(id)!;
-  let loaded: { readonly at: number; readonly peakMiB: number } | undefined;
+  let loadedPeakMiB = 0;
   await rig.untilCaughtUp(id, ({ applied }) => {
-    if (applied) loaded ??= { at: Date.now(), peakMiB: memoryMiB(server.pid, 'peak') };
+    if (applied) loadedPeakMiB ||= memoryMiB(server.pid, 'peak');
   });
   const [end, { operations }] = [Date.now(), load];
-  const fetchingAt = Date.parse(FETCHING.exec(server.output())?.[1] ?? '');
-  if (!loaded || !fetchingAt) throw new Error(`${id} caught up without fetching a checkpoint.`);
+  const lines = server.output().split('\n');
+  const loggedAt = (words: string): number =>
+    Date.parse(lines.find((line) => line.includes(words))?.split(' ')[0] ?? '');
+  const [fetchingAt, loadedAt] = [loggedAt('Fetching the checkpoint'), loggedAt('Loaded the checkpoint')];
+  if (!fetchingAt || !loadedAt) throw new Error(`${id} caught up without fetching a checkpoint.`);
 
   const logMiB = (operations - checkpoint.operations) / VALUES_PER_MIB;
   const speed = (size: number, ms: number): string =>
     `${figure(size)} MiB in ${figure(ms / 1000, 2)} s, ${figure((size * MIB) / ms / 1000)} MB/s`;
   const peaks = REPLICAS.map((name) => `${name} ${figure(memoryMiB(rig.servers.get(name)!.pid, 'peak'))}`);
-  console.log(`\nLoad meanwhile:              ${figure(((operations - from) * 1000) / (end - start))} writes/s`);
-  console.log(`Process start, finding peers: ${figure((fetchingAt - start) / 1000, 2)} s`);
-  console.log(`State fetched and loaded:    ${speed(mib, loaded.at - fetchingAt)}`);
+  console.log(
+    `\nLoad meanwhile:              ${figure(((operations - from) * 1000) / (end - start))} writes/s`,
+  );
+  console.log(`Start, and fetching the log: ${figure((fetchingAt - start) / 1000, 2)} s`);
+  console.log(`State fetched and loaded:    ${speed(mib, loadedAt - fetchingAt)}`);
   console.log(`In all, with the later log:  ${speed(mib + logMiB, end - start)}`);
-  console.log(`Peak RSS, MiB:               ${peaks.join(', ')}; ${id} ${figure(loaded.peakMiB)} when loaded`);
+  console.log(`Peak RSS, MiB:               ${peaks.join(', ')}; ${id} ${figure(loadedPeakMiB)} when loaded`);
   console.log(`Longest pause:               ${figure(load.takeLongestPauseMs())} ms`);
   console.log(`View changes:                ${(await rig.view()) - view}`);
-  if (process.env.DBG) console.log(server.output());
 }
 
 export async function transfer(options: TransferOptions): Promise<void> {

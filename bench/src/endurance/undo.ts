@@ -20,7 +20,9 @@ export interface UndoOptions extends RigOptions {
 async function overdraw(client: Client, accounts: number): Promise<void> {
   const from = randomInt(accounts);
   const transfer = { from, to: (from + 1) % accounts, amount: OPENING_BALANCE + 1 };
-  const code = await client.commands.transfer!(transfer, PATIENT).catch((error: unknown) => (error as XPaxosError).code);
+  const code = await client.commands.transfer!(transfer, PATIENT).catch(
+    (error: unknown) => (error as XPaxosError).code,
+  );
   if (code !== 'INSUFFICIENT_FUNDS') throw new Error(`An overdraft gave ${String(code)}.`);
 }
 
@@ -54,7 +56,9 @@ async function measure(accounts: number, { dir, concurrency, repeats }: UndoOpti
 }
 
 export async function undo(options: UndoOptions): Promise<void> {
-  console.log(`Transfers between random accounts that credit, throw and are undone; ${figure(CALLS_PER_ROUND)} a round.`);
+  console.log(
+    `Transfers between random accounts that credit, throw and are undone; ${figure(CALLS_PER_ROUND)} a round.`,
+  );
   printRow('accounts', 'transfers/s');
   for (const accounts of options.accounts) printRow(accounts, spread(await measure(accounts, options)));
 }

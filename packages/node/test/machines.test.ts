@@ -2,7 +2,16 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { allCaughtUp, clientOf, fixture, newCluster, OFTEN, PATIENT, runningCluster, until } from './support.ts';
+import {
+  allCaughtUp,
+  clientOf,
+  fixture,
+  newCluster,
+  OFTEN,
+  PATIENT,
+  runningCluster,
+  until,
+} from './support.ts';
 
 async function restartAll(cluster, ...serve) {
   await cluster.kill(cluster.ids);
@@ -45,7 +54,9 @@ test('state in files of the machine reaches a wiped replica through its snapshot
   const client = await clientOf(cluster);
   const valueAt = (index) => new Uint8Array(Buffer.alloc(1024, `${index} `));
   const count = 30_000;
-  await Promise.all(Array.from({ length: count }, (_, index) => client.commands.write(valueAt(index), PATIENT)));
+  await Promise.all(
+    Array.from({ length: count }, (_, index) => client.commands.write(valueAt(index), PATIENT)),
+  );
 
   await cluster.kill(['r2']);
   for (const name of ['r2', 'r2-state']) rmSync(join(cluster.directory, name), { recursive: true });

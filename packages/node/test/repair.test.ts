@@ -20,8 +20,18 @@ const inHeader = (path) => flip(path, () => 13);
 const midway = (path) => flip(path, (bytes) => bytes.findLastIndex((byte) => byte !== 0) >> 1);
 const cutShort = (path) => truncateSync(path, statSync(path).size >> 1);
 
-const FILES = { 'the log': SEGMENT, 'a checkpoint': CHUNK, 'the meta file': /\.meta$/, 'the lock': /\.lock$/ };
-const HARMS = { 'a bit flipped in a header': inHeader, 'a bit flipped': midway, truncated: cutShort, missing: rmSync };
+const FILES = {
+  'the log': SEGMENT,
+  'a checkpoint': CHUNK,
+  'the meta file': /\.meta$/,
+  'the lock': /\.lock$/,
+};
+const HARMS = {
+  'a bit flipped in a header': inHeader,
+  'a bit flipped': midway,
+  truncated: cutShort,
+  missing: rmSync,
+};
 
 function harmAll(directory, pattern, harm) {
   const paths = filesIn(directory).filter((path) => pattern.test(path));
@@ -37,7 +47,9 @@ async function commitEntries(client, count) {
 
 async function untilWhole(client) {
   await allCaughtUp(client);
-  await until('no replica to have a problem', async () => (await client.status()).replicas.every((one) => !one.problem));
+  await until('no replica to have a problem', async () =>
+    (await client.status()).replicas.every((one) => !one.problem),
+  );
 }
 
 /** With another replica down, every result needs this one's signature. */
@@ -99,7 +111,8 @@ test('replicas whose logs are all damaged found no empty cluster, and keep what 
   await commitEntries(client, 20);
   await allCaughtUp(client);
   await cluster.kill(cluster.ids);
-  const logs = () => cluster.ids.map((id) => checksumsIn(cluster.data(id)).filter(([path]) => SEGMENT.test(path)));
+  const logs = () =>
+    cluster.ids.map((id) => checksumsIn(cluster.data(id)).filter(([path]) => SEGMENT.test(path)));
   for (const id of cluster.ids) harmAll(cluster.data(id), SEGMENT, midway);
   const damaged = logs().flat();
   await cluster.start(cluster.ids);
@@ -107,38 +120,46 @@ test('replicas whose logs are all damaged found no empty cluster, and keep what 
   const { canCommit, replicas } = await client.status({ timeoutMs: 4000 });
   expect(canCommit).toBe(false);
   for (const { problem } of replicas) expect(problem).toMatch(/lost data.*needs a majority/);
-  const kept = logs().flat().filter(([path]) => path.includes('damaged'));
+  const kept = logs()
+    .flat()
+    .filter(([path]) => path.includes('damaged'));
   expect(kept.map(([, checksum]) => checksum)).toEqual(damaged.map(([, checksum]) => checksum));
 });
 
-test.each(['the log', 'a checkpoint'])('a lone replica with damage to %s stops and deletes nothing', async (file) => {
-  const { cluster, client } = await runningCluster(1, 'counter', OFTEN);
-  await commitEntries(client, 20);
-  await cluster.replica('r0').kill('SIGTERM');
-  const data = cluster.data('r0');
-  harmAll(data, FILES[file], midway);
-  const [files, damaged] = [filesIn(data), checksumsIn(data).filter(([path]) => FILES[file].test(path))];
+test.each(['the log', 'a checkpoint'])(
+  'a lone replica with damage to %s stops and deletes nothing',
+  async (file) => {
+    const { cluster, client } = await runningCluster(1, 'counter', OFTEN);
+    await commitEntries(client, 20);
+    await cluster.replica('r0').kill('SIGTERM');
+    const data = cluster.data('r0');
+    harmAll(data, FILES[file], midway);
+    const [files, damaged] = [filesIn(data), checksumsIn(data).filter(([path]) => FILES[file].test(path))];
 
-  const { code, stderr } = await cluster.xpaxos('r0', 'serve', '--data', data, '--machine', 'counter');
-  expect(code).toBe(1);
-  expect(stderr).toMatch(/DATA_CORRUPT.*is damaged.*Nothing was deleted; restore a copy/);
-  expect(filesIn(data)).toEqual(expect.arrayContaining(files));
-  expect(checksumsIn(data)).toEqual(expect.arrayContaining(damaged));
-});
+    const { code, stderr } = await cluster.xpaxos('r0', 'serve', '--data', data, '--machine', 'counter');
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/DATA_CORRUPT.*is damaged.*Nothing was deleted; restore a copy/);
+    expect(filesIn(data)).toEqual(expect.arrayContaining(files));
+    expect(checksumsIn(data)).toEqual(expect.arrayContaining(damaged));
+  },
+);
 
-test.runIf(process.platform === 'linux')('a replica whose writes fail stops, says why, and rejoins later', async () => {
-  const { cluster, client } = await runningCluster(3, 'counter', OFTEN);
-  const load = new CountingLoad(client, 16);
-  await load.progress();
-  const { primary } = await allCaughtUp(client);
-  // The kernel now refuses its writes, as on a full disk.
-  execFileSync('prlimit', ['--pid', String(cluster.replica(primary).pid), '--fsize=1']);
-  const { code, stderr } = await cluster.replica(primary).exited;
-  expect(code).toBe(1);
-  expect(stderr).toMatch(/STORAGE_FAILED.*EFBIG.*then restart this replica/);
+test.runIf(process.platform === 'linux')(
+  'a replica whose writes fail stops, says why, and rejoins later',
+  async () => {
+    const { cluster, client } = await runningCluster(3, 'counter', OFTEN);
+    const load = new CountingLoad(client, 16);
+    await load.progress();
+    const { primary } = await allCaughtUp(client);
+    // The kernel now refuses its writes, as on a full disk.
+    execFileSync('prlimit', ['--pid', String(cluster.replica(primary).pid), '--fsize=1']);
+    const { code, stderr } = await cluster.replica(primary).exited;
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/STORAGE_FAILED.*EFBIG.*then restart this replica/);
 
-  await load.progress();
-  await cluster.start([primary]);
-  await untilWhole(client);
-  await expectToStandIn(cluster, client, primary, await load.finish());
-});
+    await load.progress();
+    await cluster.start([primary]);
+    await untilWhole(client);
+    await expectToStandIn(cluster, client, primary, await load.finish());
+  },
+);

@@ -12,7 +12,9 @@ async function unpack(archive) {
   const replicas = () => JSON.parse(readFileSync(cluster.file, 'utf8')).replicas;
   const free = replicas();
   execFileSync('tar', ['-xzf', fixture(archive), '--no-same-owner', '-C', cluster.directory]);
-  cluster.configure({ replicas: replicas().map((replica, index) => ({ ...replica, address: free[index].address })) });
+  cluster.configure({
+    replicas: replicas().map((replica, index) => ({ ...replica, address: free[index].address })),
+  });
   return cluster;
 }
 
@@ -29,18 +31,28 @@ test.each(ARCHIVES)('%s opens whole, with no repair', async (archive) => {
   expect(cluster.logs()).not.toMatch(/damaged|recovering|diverged|Fetching/);
 });
 
-test.each([/\.lock$/, /\.meta$/, /\.wal$/])('a newer format of %s is refused and left alone', async (pattern) => {
-  const cluster = await unpack('stored-format-1.tgz');
-  const data = cluster.data('r0');
-  const path = filesIn(data).find((each) => pattern.test(each));
-  const bytes = readFileSync(path);
-  bytes.writeUInt32LE(1000, 8);
-  bytes.writeUInt32LE(crc32(bytes.subarray(0, 28)), 28);
-  writeFileSync(path, bytes);
-  const before = checksumsIn(data);
+test.each([/\.lock$/, /\.meta$/, /\.wal$/])(
+  'a newer format of %s is refused and left alone',
+  async (pattern) => {
+    const cluster = await unpack('stored-format-1.tgz');
+    const data = cluster.data('r0');
+    const path = filesIn(data).find((each) => pattern.test(each));
+    const bytes = readFileSync(path);
+    bytes.writeUInt32LE(1000, 8);
+    bytes.writeUInt32LE(crc32(bytes.subarray(0, 28)), 28);
+    writeFileSync(path, bytes);
+    const before = checksumsIn(data);
 
-  const { code, stderr } = await cluster.xpaxos('r0', 'serve', '--data', data, '--machine', fixture('bank.js'));
-  expect(code).not.toBe(0);
-  expect(stderr).toMatch(/UNSUPPORTED_VERSION.*1000.*Upgrade xpaxos/i);
-  expect(checksumsIn(data)).toEqual(before);
-});
+    const { code, stderr } = await cluster.xpaxos(
+      'r0',
+      'serve',
+      '--data',
+      data,
+      '--machine',
+      fixture('bank.js'),
+    );
+    expect(code).not.toBe(0);
+    expect(stderr).toMatch(/UNSUPPORTED_VERSION.*1000.*Upgrade xpaxos/i);
+    expect(checksumsIn(data)).toEqual(before);
+  },
+);

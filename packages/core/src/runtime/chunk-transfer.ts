@@ -7,7 +7,7 @@ import { readChunk } from './checkpoint-loader.ts';
 
 export const MAX_REQUESTS_PER_PEER = 4;
 /** Chunks being read or written here. It bounds the memory of a transfer, whatever the size of the state. */
-const MAX_DISK_CALLS = 4;
+const MAX_DISK_CALLS = 16;
 const TIMEOUT_IN_DELTAS = 8;
 
 export interface TransferParts {

@@ -85,6 +85,8 @@ export function logNotice(logger: Logger, roster: Roster, notice: Notice): void 
           `Fetching the checkpoint at position ${notice.manifest.position}, of ${notice.manifest.chunks.length} chunks.`,
         )
       );
+    case 'load':
+      return logger.info(`Replacing the state with that at position ${notice.manifest?.position ?? 0}.`);
     case 'damaged':
       return logger.warn(
         `Entry ${notice.position} could not be read back, and is fetched again. The damaged copy stays until the log is ` +

@@ -80,7 +80,7 @@ export class ReplicaRuntime implements LinkEvents {
       {
         perform: (effect) => this.perform(effect),
         applied: (execution) => this.applied(execution),
-        loaded: () => this.wakeWaiters(),
+        loaded: () => this.loaded(),
         turned: () => this.turned(),
         failed: (error) => this.failed(error),
       },
@@ -294,6 +294,11 @@ export class ReplicaRuntime implements LinkEvents {
     this.desk.applied(execution);
     this.disputes.applied(execution, this.options.journal.state.receipted);
     this.options.observer.applied?.(execution);
+    this.wakeWaiters();
+  }
+
+  private loaded(): void {
+    this.options.logger?.info(`Loaded the checkpoint at position ${this.appliedPosition}.`);
     this.wakeWaiters();
   }
 
