@@ -359,6 +359,27 @@ const CHECKPOINTS: readonly Rule[] = [
     harm: LOSS,
   },
   {
+    name: 'wait-for-one-checkpoint',
+    patches: [patch('protocol/replica', 'return this.checkpoints.stalled();', 'return;')],
+    scenario: [
+      'transfer',
+      'a transfer turns from a stable checkpoint that nobody serves to one that a peer holds',
+    ],
+    harm: NO_ANSWER,
+  },
+  {
+    name: 'take-only-latest-checkpoint',
+    patches: [
+      patch(
+        'protocol/checkpoints',
+        'isNeeded && position >',
+        'isNeeded && position === positionOf(this.known) && position >',
+      ),
+    ],
+    scenario: ['transfer', 'a replica takes an older checkpoint when the only holder of the latest has died'],
+    harm: NO_ANSWER,
+  },
+  {
     name: 'drop-chunks-early',
     patches: [patch('protocol/checkpoints', '[...this.loadable,', '[this.loadable.at(-1),')],
     scenario: [

@@ -28,6 +28,8 @@ export class Checkpoints {
   private readonly votes = new Map<ReplicaIndex, Statement[]>();
   /** The latest stable one heard of. */
   private known: Checkpoint | undefined;
+  private readonly offers = new Map<ReplicaIndex, Checkpoint>();
+  private stalls = 0;
   /** Those that a restart might load: the last that is surely on disk, and those being written. */
   private loadable: Checkpoint[];
   private loadingSince: number | undefined;
@@ -82,20 +84,34 @@ export class Checkpoints {
     this.review();
   }
 
-  /** `isNeeded` if the entries before it are no longer to be had. */
-  receive(checkpoint: Checkpoint, isNeeded: boolean): void {
+  /** For the checkpoint that a peer says it holds. `isNeeded` if it no longer has the entries before it. */
+  receive(from: ReplicaIndex, checkpoint: Checkpoint, isNeeded: boolean): void {
     const { state, verifier } = this.context;
     const { position } = checkpoint.manifest;
-    if (position > positionOf(this.known) && verifier.checkpoint(checkpoint)) {
+    if (position <= positionOf(state.checkpoint) || !verifier.checkpoint(checkpoint)) return;
+    this.offers.set(from, checkpoint);
+    const isLatest = position > positionOf(this.known);
+    if (isLatest) {
       this.known = checkpoint;
       this.review();
     }
-    const { known } = this;
-    if (!known || positionOf(known) <= positionOf(state.checkpoint)) return;
     // Peers keep only their latest, so a transfer follows it. Chunks that the two share are not fetched again.
-    const isAhead =
-      checkpoint.manifest.digest === known.manifest.digest && position > this.detector.lastApplied;
-    if (this.transfer?.replacesState === true || (isNeeded && isAhead)) this.fetch(known, true);
+    const isWanted = this.transfer?.replacesState
+      ? isLatest
+      : isNeeded && position > this.detector.lastApplied;
+    if (isWanted && position > positionOf(state.checkpoint)) this.fetch(checkpoint, true);
+  }
+
+  /** A checkpoint can be stable and yet held only by a dead or lying peer, so each peer's own gets a turn. */
+  stalled(): void {
+    const { others, state, suspicion } = this.context;
+    const peer = others[this.stalls++ % others.length]!;
+    if (!this.transfer?.replacesState || !suspicion.isConnected(peer)) return;
+    const offered = this.offers.get(peer);
+    const target = positionOf(offered) > positionOf(state.checkpoint) ? offered : state.checkpoint;
+    if (target) return this.fetch(target, true);
+    this.endTransfer();
+    this.load(undefined);
   }
 
   /** Sends what a peer lacks, by what its heartbeat says. */
@@ -158,11 +174,16 @@ export class Checkpoints {
   }
 
   private fetch(checkpoint: Checkpoint, replacesState: boolean): void {
-    const isUnderWay = this.transfer?.checkpoint === checkpoint;
+    const isUnderWay = this.transfer?.checkpoint.manifest.digest === checkpoint.manifest.digest;
     this.transfer = { checkpoint, replacesState };
     if (isUnderWay) return;
     this.context.effects.emit({ type: 'transfer', manifest: checkpoint.manifest });
     this.collectChunks();
+  }
+
+  private endTransfer(): void {
+    this.transfer = undefined;
+    this.context.effects.emit({ type: 'transfer', manifest: undefined });
   }
 
   private review(): void {
@@ -192,13 +213,12 @@ export class Checkpoints {
   }
 
   private stabilize(checkpoint: Checkpoint): void {
-    const { effects, roster, state } = this.context;
+    const { roster, state } = this.context;
     const { position } = checkpoint.manifest;
     if (position <= positionOf(state.checkpoint)) return;
     if (this.transfer && positionOf(this.transfer.checkpoint) <= position) {
-      this.transfer = undefined;
+      this.endTransfer();
       this.repairedFrom = -1;
-      effects.emit({ type: 'transfer', manifest: undefined });
     }
     // Some entries stay, so that a peer that is only a little behind needs no transfer.
     this.adopt(checkpoint, state.log.floorKeeping(position, roster.cluster.checkpointBytes / 2));

@@ -115,6 +115,8 @@ export class Protocol {
         return this.detector.loaded(input.manifest);
       case 'fetched':
         return this.checkpoints.fetched(input.digest);
+      case 'transfer-stalled':
+        return this.checkpoints.stalled();
       case 'checkpoint-damaged':
         return this.checkpoints.damaged(input.blocksLoading);
       case 'entries-damaged':
@@ -166,7 +168,7 @@ export class Protocol {
         const { checkpoint, isNeeded } = message;
         const { position } = checkpoint.manifest;
         const wasAsked = this.catchUp.hasAsked(from, position) || this.entryRepair.hasAsked(from, position);
-        return this.checkpoints.receive(checkpoint, isNeeded && wasAsked);
+        return this.checkpoints.receive(from, checkpoint, isNeeded && wasAsked);
       }
       case 'fetch':
         return this.lazy.receiveFetch(from, message);

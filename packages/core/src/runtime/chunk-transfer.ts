@@ -9,6 +9,7 @@ export const MAX_REQUESTS_PER_PEER = 4;
 /** Chunks being read or written here. It bounds the memory of a transfer, whatever the size of the state. */
 const MAX_DISK_CALLS = 16;
 const TIMEOUT_IN_DELTAS = 8;
+const STALL_IN_DELTAS = 2 * TIMEOUT_IN_DELTAS;
 
 export interface TransferParts {
   readonly storage: Storage;
@@ -17,6 +18,8 @@ export interface TransferParts {
   readonly deltaMs: number;
   peers(): ReplicaIndex[];
   request(peer: ReplicaIndex, hash: Hash): void;
+  /** Repeats for as long as no chunk comes. */
+  stalled(): void;
   finished(error: XPaxosError | undefined): void;
 }
 
@@ -31,10 +34,12 @@ export class ChunkTransfer {
   private readonly requested = new Map<Hash, { readonly peer: ReplicaIndex; readonly deadline: number }>();
   private readonly benchedUntil = new Map<ReplicaIndex, number>();
   private diskCalls = 0;
+  private stirredAt: number;
   private isOver = false;
 
   constructor(manifest: Manifest, parts: TransferParts) {
     this.parts = parts;
+    this.stirredAt = parts.clock.monotonic();
     this.unchecked = [...new Set(manifest.chunks)].reverse();
   }
 
@@ -61,6 +66,10 @@ export class ChunkTransfer {
     if (this.isOver) return;
     const { clock, crypto, storage } = this.parts;
     const now = clock.monotonic();
+    if (now - this.stirredAt > STALL_IN_DELTAS * this.parts.deltaMs) {
+      this.stirredAt = now;
+      this.parts.stalled();
+    }
     const peers = this.parts.peers();
     for (const [hash, { peer, deadline }] of this.requested) {
       if (!peers.includes(peer)) this.takeBack(hash, peer, 0);
@@ -100,6 +109,7 @@ export class ChunkTransfer {
 
   private diskCallEnded(error: XPaxosError | undefined): void {
     this.diskCalls--;
+    this.stirredAt = this.parts.clock.monotonic();
     if (error) this.finish(error);
     else this.advance();
   }

@@ -3,6 +3,7 @@ import type { Clock, Crypto, Hash } from '../ports.ts';
 import type { Roster } from '../config/roster.ts';
 import type { Effect } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
+import type { Input } from '../protocol/inputs.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
 import type { Message, MessageOf } from '../wire/messages.ts';
 import { readChunk } from './checkpoint-loader.ts';
@@ -23,18 +24,22 @@ export interface ExchangeParts {
 /** Moves bulk data between this replica's disk and its peers. A peer that is not keeping up is left to ask again. */
 export class DataExchange {
   private readonly parts: ExchangeParts;
+  /** By peer and not by link, or reconnecting would get round the limits. */
+  private readonly reads: readonly { hasEntries: boolean; chunks: number }[];
   private transfer: ChunkTransfer | undefined;
 
   constructor(parts: ExchangeParts) {
     this.parts = parts;
+    this.reads = parts.roster.everyone.map(() => ({ hasEntries: false, chunks: 0 }));
   }
 
   serveEntries({ to, entries, receipt }: Extract<Effect, { type: 'serve' }>): void {
     const line = this.parts.switchboard.peer(to);
-    if (!line || line.isReadingEntries || line.outbox.isCongested) return;
-    line.isReadingEntries = true;
+    const reads = this.reads[to]!;
+    if (!line || reads.hasEntries || line.outbox.isCongested) return;
+    reads.hasEntries = true;
     this.parts.journal.cache.load(entries, (loaded) => {
-      line.isReadingEntries = false;
+      reads.hasEntries = false;
       if (loaded.length > 0) this.send(to, { type: 'entries', receipt, entries: loaded });
     });
   }
@@ -42,10 +47,11 @@ export class DataExchange {
   serveChunk(to: ReplicaIndex, hash: Hash): void {
     const { crypto, engine, journal, switchboard } = this.parts;
     const line = switchboard.peer(to);
-    if (!line || line.chunkReads >= 2 * MAX_REQUESTS_PER_PEER || line.outbox.isCongested) return;
-    line.chunkReads++;
+    const reads = this.reads[to]!;
+    if (!line || reads.chunks >= 2 * MAX_REQUESTS_PER_PEER || line.outbox.isCongested) return;
+    reads.chunks++;
     readChunk(journal.storage, crypto, hash, (chunk) => {
-      line.chunkReads--;
+      reads.chunks--;
       if (chunk instanceof XPaxosError) return;
       this.send(to, { type: 'chunk', hash, chunk });
       if (chunk || !journal.state.checkpoint?.manifest.chunks.includes(hash)) return;
@@ -56,6 +62,7 @@ export class DataExchange {
   /** Ends the transfer under way, and begins another if given one. */
   fetch(manifest: Manifest | undefined): void {
     const { roster, crypto, clock, engine, journal, switchboard } = this.parts;
+    const tell = (input: Input): void => clock.defer(() => engine.guard(() => engine.input(input)));
     this.transfer?.cancel();
     this.transfer =
       manifest &&
@@ -66,11 +73,11 @@ export class DataExchange {
         deltaMs: roster.cluster.deltaMs,
         peers: () => roster.everyone.filter((peer) => switchboard.peer(peer)),
         request: (peer, hash) => this.send(peer, { type: 'want-chunk', hash }),
+        stalled: () => tell({ type: 'transfer-stalled' }),
         finished: (error) => {
           this.transfer = undefined;
           if (error) engine.fail(error);
-          else
-            clock.defer(() => engine.guard(() => engine.input({ type: 'fetched', digest: manifest.digest })));
+          else tell({ type: 'fetched', digest: manifest.digest });
         },
       });
     this.advance();

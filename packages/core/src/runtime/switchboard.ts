@@ -17,8 +17,6 @@ export class Line implements Requester {
   readonly outbox: Outbox;
   /** Set when the peer runs another machine or configuration; it is then ignored. */
   mismatch: XPaxosError | undefined;
-  isReadingEntries = false;
-  chunkReads = 0;
 
   constructor(link: Link, windowBytes: number) {
     this.outbox = new Outbox(link, QUEUED_WINDOWS_PER_LINK * Math.max(windowBytes, 2 ** 20));

@@ -146,6 +146,69 @@ test('two sources that stall cannot pass the last chunks back and forth', () => 
   expect(stage.noted(4, 'load')).toHaveLength(1);
 });
 
+/** r2 is off and far behind, and only r1 knows that the latest checkpoint is stable. */
+function openWithHiddenCheckpoint() {
+  const stage = openCheckpointed();
+  stage.powerOff(2);
+  passCheckpoints(stage, 2);
+  const older = stableAt(stage, 0);
+  stage.rewrite({ from: 1, to: 0 }, (message) => {
+    const isVote = message.type === 'statement' && message.statement.kind === 'CHECKPOINT';
+    return isVote || message.type === 'checkpoint' ? [] : [message];
+  });
+  passCheckpoints(stage, 1, () => idle(stage), 1);
+  return { stage, older };
+}
+
+test('a replica takes an older checkpoint when the only holder of the latest has died', () => {
+  const { stage, older } = openWithHiddenCheckpoint();
+  stage.drop({ from: 1, type: 'chunk' });
+  const release = stage.hold({ from: 2, type: 'fetch' });
+  stage.powerOn(2);
+  stage.next({ from: 1, to: 2, type: 'checkpoint' });
+  stage.wait(0.2);
+  stage.powerOff(1);
+  release();
+  expect(stage.write('after')).toMatch(/^first more .*after$/);
+  expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
+});
+
+test('a transfer turns from a stable checkpoint that nobody serves to one that a peer holds', () => {
+  const { stage, older } = openWithHiddenCheckpoint();
+  const hidden = stage.host(1).state!.checkpoint!;
+  // By then r0 has let go of its own copy, for which it never saw the votes.
+  passCheckpoints(stage, 4, () => void stage.write('more'), 1);
+  stage.powerOff(1);
+  const release = stage.hold({ to: 2, type: 'chunk' });
+  stage.powerOn(2);
+  stage.next({ to: 2, type: 'chunk' });
+  const liar = stage.rewrite({ from: 0, to: 2, type: 'heartbeat' }, (message) => [
+    message,
+    { type: 'checkpoint', checkpoint: hidden, isNeeded: false },
+  ]);
+  stage.runUntil(() => stage.noted(2, 'transfer').at(-1)!.manifest!.position === hidden.manifest.position);
+  liar();
+  release();
+  expect(stage.write('after')).toMatch(/^first more .*after$/);
+  expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
+});
+
+test('a peer that keeps reconnecting gets no more reads of the disk under way', () => {
+  const stage = openCheckpointed();
+  const [server, peer] = [stage.host(0), stage.host(2)];
+  const hash = manifestOf(stage, 0)!.chunks[0]!;
+  server.disk.hang();
+  for (let round = 0; round < 5; round++) {
+    stage.world.network.reset(server, peer);
+    stage.next({ from: 0, to: 2, type: 'hello' });
+    for (let asked = 0; asked < 20; asked++) stage.send(peer, [server], { type: 'want-chunk', hash });
+    stage.wait(0.2);
+  }
+  server.disk.unhang();
+  stage.wait(1);
+  expect(stage.sent({ from: 0, type: 'chunk' })).toHaveLength(8);
+});
+
 test('a transfer ends while the others go on to further checkpoints', () => {
   const stage = openCheckpointed();
   stage.powerOff(2);

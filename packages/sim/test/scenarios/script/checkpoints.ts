@@ -21,10 +21,15 @@ export function idle(stage: Stage) {
   stage.query('year');
 }
 
-export function passCheckpoints(stage: Stage, count: number, step = () => void stage.write('more')) {
+export function passCheckpoints(
+  stage: Stage,
+  count: number,
+  step = () => void stage.write('more'),
+  replica?: number,
+) {
   for (let passed = 0; passed < count; passed++) {
-    const before = stableAt(stage);
-    for (let entries = 0; stableAt(stage) <= before; entries++) {
+    const before = stableAt(stage, replica);
+    for (let entries = 0; stableAt(stage, replica) <= before; entries++) {
       if (entries === 100) throw new Error('No checkpoint becomes stable.');
       step();
       stage.wait(0.2);
