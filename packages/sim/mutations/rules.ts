@@ -306,7 +306,7 @@ const PROGRESS: readonly Rule[] = [
       patch(
         'protocol/standing',
         'founders[self] !== directory',
-        '(this.isLate ??= !state.start && !this.context.isMember)',
+        '(this.isLate ??= this.parts.catchUp.latestStart.view < state.view)',
       ),
     ],
     scenario: ['progress', 'a founder that learns late of the founding can stand in for one that died'],
@@ -356,7 +356,8 @@ const CHECKPOINTS: readonly Rule[] = [
     name: 'vote-after-damage',
     patches: [patch('protocol/standing', 'replacesLostData ||', ''), NEVER_RECOVERING],
     scenario: ['damage', 'a replica whose log was set aside starts no view without the entry that it lost'],
-    harm: LOSS,
+    // Its empty report denies what it signed.
+    harm: violation('no-false-accusation'),
   },
   {
     name: 'wait-for-one-checkpoint',
