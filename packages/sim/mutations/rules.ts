@@ -306,7 +306,7 @@ const PROGRESS: readonly Rule[] = [
       patch(
         'protocol/standing',
         'founders[self] !== directory',
-        '(this.isLate ??= this.parts.catchUp.latestStart.view < state.view)',
+        '(this.isLate ??= !this.context.roster.isMember(self, 1))',
       ),
     ],
     scenario: ['progress', 'a founder that learns late of the founding can stand in for one that died'],

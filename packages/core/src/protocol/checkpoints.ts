@@ -108,10 +108,12 @@ export class Checkpoints {
     const peer = others[this.stalls++ % others.length]!;
     if (!this.transfer?.replacesState || !suspicion.isConnected(peer)) return;
     const offered = this.offers.get(peer);
-    const target = positionOf(offered) > positionOf(state.checkpoint) ? offered : state.checkpoint;
-    if (target) return this.fetch(target, true);
+    if (offered && positionOf(offered) > positionOf(state.checkpoint)) return this.fetch(offered, true);
+    // That peer still has the log. A sound state keeps what it has replayed of it, or it might never get through.
+    const lacksState = this.detector.needsRepair || this.loadingSince !== undefined;
+    if (lacksState && state.checkpoint) return this.fetch(state.checkpoint, true);
     this.endTransfer();
-    this.load(undefined);
+    if (lacksState) this.load(undefined);
   }
 
   /** Sends what a peer lacks, by what its heartbeat says. */
@@ -237,7 +239,10 @@ export class Checkpoints {
   }
 
   private collectChunks(): void {
-    const stable = [...this.loadable, this.transfer?.checkpoint];
+    // A transfer that has turned to another checkpoint may turn back.
+    const { checkpoint: adopted } = this.context.state;
+    const offered = [...this.offers.values()].filter((offer) => positionOf(offer) > positionOf(adopted));
+    const stable = [...this.loadable, this.transfer?.checkpoint, ...offered];
     const manifests = [...this.own, ...stable.flatMap((checkpoint) => checkpoint?.manifest ?? [])];
     this.context.effects.emit({ type: 'keep-chunks', manifests });
   }

@@ -1,4 +1,5 @@
 import { XPaxosError } from '../errors.ts';
+import { CHUNK_BYTES } from '../machine/state/held-state.ts';
 import type { Clock, Crypto, Hash, Storage } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
@@ -9,16 +10,18 @@ export const MAX_REQUESTS_PER_PEER = 4;
 /** Chunks being read or written here. It bounds the memory of a transfer, whatever the size of the state. */
 const MAX_DISK_CALLS = 16;
 const TIMEOUT_IN_DELTAS = 8;
-const STALL_IN_DELTAS = 2 * TIMEOUT_IN_DELTAS;
+/** It has stalled if so long brings less than two windows, an eighth of what a correct peer can send. */
+const STALL_IN_DELTAS = 16;
 
 export interface TransferParts {
   readonly storage: Storage;
   readonly crypto: Crypto;
   readonly clock: Clock;
   readonly deltaMs: number;
+  readonly windowBytes: number;
   peers(): ReplicaIndex[];
   request(peer: ReplicaIndex, hash: Hash): void;
-  /** Repeats for as long as no chunk comes. */
+  /** Repeats for as long as too few chunks come. */
   stalled(): void;
   finished(error: XPaxosError | undefined): void;
 }
@@ -34,12 +37,12 @@ export class ChunkTransfer {
   private readonly requested = new Map<Hash, { readonly peer: ReplicaIndex; readonly deadline: number }>();
   private readonly benchedUntil = new Map<ReplicaIndex, number>();
   private diskCalls = 0;
-  private stirredAt: number;
+  private period: { readonly began: number; chunks: number };
   private isOver = false;
 
   constructor(manifest: Manifest, parts: TransferParts) {
     this.parts = parts;
-    this.stirredAt = parts.clock.monotonic();
+    this.period = { began: parts.clock.monotonic(), chunks: 0 };
     this.unchecked = [...new Set(manifest.chunks)].reverse();
   }
 
@@ -66,9 +69,9 @@ export class ChunkTransfer {
     if (this.isOver) return;
     const { clock, crypto, storage } = this.parts;
     const now = clock.monotonic();
-    if (now - this.stirredAt > STALL_IN_DELTAS * this.parts.deltaMs) {
-      this.stirredAt = now;
-      this.parts.stalled();
+    if (now - this.period.began > STALL_IN_DELTAS * this.parts.deltaMs) {
+      if (this.period.chunks * CHUNK_BYTES < 2 * this.parts.windowBytes) this.parts.stalled();
+      this.period = { began: now, chunks: 0 };
     }
     const peers = this.parts.peers();
     for (const [hash, { peer, deadline }] of this.requested) {
@@ -109,7 +112,7 @@ export class ChunkTransfer {
 
   private diskCallEnded(error: XPaxosError | undefined): void {
     this.diskCalls--;
-    this.stirredAt = this.parts.clock.monotonic();
+    this.period.chunks++;
     if (error) this.finish(error);
     else this.advance();
   }

@@ -71,6 +71,7 @@ export class DataExchange {
         crypto,
         clock,
         deltaMs: roster.cluster.deltaMs,
+        windowBytes: roster.cluster.windowBytes,
         peers: () => roster.everyone.filter((peer) => switchboard.peer(peer)),
         request: (peer, hash) => this.send(peer, { type: 'want-chunk', hash }),
         stalled: () => tell({ type: 'transfer-stalled' }),

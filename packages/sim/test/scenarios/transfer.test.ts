@@ -193,6 +193,43 @@ test('a transfer turns from a stable checkpoint that nobody serves to one that a
   expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
 });
 
+test('a replica that gives up on a checkpoint keeps what it has replayed', () => {
+  const { stage, older } = openWithHiddenCheckpoint();
+  passCheckpoints(stage, 12, () => idle(stage), 1);
+  const hidden = stage.host(1).state!.checkpoint!;
+  passCheckpoints(stage, 4, () => void stage.write('more'), 1);
+  stage.powerOff(1);
+  stage.rewrite({ from: 0, to: 2, type: 'heartbeat' }, (message) =>
+    stage.noted(2, 'load').length > 0
+      ? [message, { type: 'checkpoint', checkpoint: hidden, isNeeded: false }]
+      : [message],
+  );
+  // Each checkpoint of the replay then takes long enough for a transfer to stall.
+  const { disk } = stage.host(2);
+  const usual = disk.latency;
+  stage.powerOn(2);
+  stage.runUntil(() => stage.noted(2, 'load').length > 0);
+  disk.latency = () => stage.world.delta;
+  stage.runUntil(() => stage.noted(2, 'transfer').some(({ manifest }) => !manifest));
+  disk.latency = usual;
+  expect(stage.write('after')).toMatch(/^first more .*after$/);
+  expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
+});
+
+test('a transfer that is given up and taken up again fetches no stored chunk twice', () => {
+  const stage = openLarge(4);
+  const { disk } = stage.host(2);
+  const kept = manifestOf(stage, 0)!.chunks[1]!;
+  stage.drop({ from: 1, to: 2, type: 'checkpoint' });
+  const mend = stage.rewrite({ to: 2, type: 'chunk' }, (message) => (message.hash === kept ? [message] : []));
+  stage.powerOn(2);
+  stage.runUntil(() => stage.noted(2, 'transfer').some(({ manifest }) => !manifest));
+  expect(disk.chunks.has(kept)).toBe(true);
+  mend();
+  expectWhole(stage);
+  expect(askedFor(stage).filter((hash) => hash === kept)).toHaveLength(1);
+});
+
 test('a peer that keeps reconnecting gets no more reads of the disk under way', () => {
   const stage = openCheckpointed();
   const [server, peer] = [stage.host(0), stage.host(2)];
