@@ -10,6 +10,7 @@ const MACHINE = fileURLToPath(new URL('../systems/accounts.js', import.meta.url)
 const PATIENT = { timeoutMs: 120_000 };
 const ACCOUNTS_PER_CALL = 5000;
 const CALLS_PER_ROUND = 100_000;
+const FEW_ACCOUNTS = 10;
 const OPENING_BALANCE = 100;
 
 export interface UndoOptions extends RigOptions {
@@ -37,7 +38,7 @@ async function perSecond(client: Client, accounts: number, concurrency: number):
   return (CALLS_PER_ROUND * 1000) / (performance.now() - start);
 }
 
-async function measure(accounts: number, { dir, concurrency, repeats }: UndoOptions): Promise<number[]> {
+async function measure(accounts: number, { dir, concurrency, repeats }: UndoOptions): Promise<void> {
   const sandbox = new Sandbox(dir);
   try {
     const deployment = await Deployment.create(sandbox);
@@ -46,10 +47,13 @@ async function measure(accounts: number, { dir, concurrency, repeats }: UndoOpti
     for (let left = accounts; left > 0; left -= ACCOUNTS_PER_CALL) {
       await client.commands.open!(Math.min(left, ACCOUNTS_PER_CALL), PATIENT);
     }
-    const rates: number[] = [];
-    for (let round = 0; round <= repeats; round++) rates.push(await perSecond(client, accounts, concurrency));
-    // The first round warms up.
-    return rates.slice(1);
+    // Spread over a large state, the lookups miss the processor's caches whether or not anything is undone.
+    for (const inUse of new Set([Math.min(FEW_ACCOUNTS, accounts), accounts])) {
+      const rates: number[] = [];
+      for (let round = 0; round <= repeats; round++) rates.push(await perSecond(client, inUse, concurrency));
+      // The first round warms up.
+      printRow(accounts, inUse, spread(rates.slice(1)));
+    }
   } finally {
     await sandbox.close();
   }
@@ -59,6 +63,6 @@ export async function undo(options: UndoOptions): Promise<void> {
   console.log(
     `Transfers between random accounts that credit, throw and are undone; ${figure(CALLS_PER_ROUND)} a round.`,
   );
-  printRow('accounts', 'transfers/s');
-  for (const accounts of options.accounts) printRow(accounts, spread(await measure(accounts, options)));
+  printRow('accounts', 'in use', 'transfers/s');
+  for (const accounts of options.accounts) await measure(accounts, options);
 }

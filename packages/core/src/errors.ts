@@ -46,7 +46,12 @@ export class Rejection<Details = unknown> extends XPaxosError<string> {
   readonly details: Details | undefined;
 
   constructor(code: string, details?: Details) {
-    super(code, `The machine rejected the call with ${code}.`);
+    const message = `The machine rejected the call with ${code}.`;
+    // It is an answer and not a bug, and its stack would cost more than all the rest of the call.
+    const limit: unknown = Reflect.get(Error, 'stackTraceLimit');
+    Reflect.set(Error, 'stackTraceLimit', 0);
+    super(code, message);
+    Reflect.set(Error, 'stackTraceLimit', limit);
     this.details = details;
     Object.defineProperty(this, REJECTION, { value: true });
   }

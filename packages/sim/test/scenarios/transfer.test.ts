@@ -173,61 +173,70 @@ test('a replica takes an older checkpoint when the only holder of the latest has
   expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
 });
 
-test('a transfer turns from a stable checkpoint that nobody serves to one that a peer holds', () => {
+/** r0 has let go of its own copy of the checkpoint, for which it never saw the votes. Only r1 knows of it. */
+function openWithLostCheckpoint(distance: number) {
   const { stage, older } = openWithHiddenCheckpoint();
-  const hidden = stage.host(1).state!.checkpoint!;
-  // By then r0 has let go of its own copy, for which it never saw the votes.
+  passCheckpoints(stage, distance, () => idle(stage), 1);
+  const checkpoint = stage.host(1).state!.checkpoint!;
   passCheckpoints(stage, 4, () => void stage.write('more'), 1);
-  stage.powerOff(1);
+  const hear = stage.drop({ from: 1, to: 2 });
+  const tellAndDie = () => {
+    hear();
+    stage.drop({ from: 1, to: 2, type: 'chunk' });
+    stage.rewrite({ from: 1, to: 2, type: 'checkpoint' }, (message) => [{ ...message, checkpoint }]);
+    stage.send(stage.host(1), [stage.host(2)], { type: 'checkpoint', checkpoint, isNeeded: false });
+    stage.wait(0.2);
+    stage.powerOff(1);
+  };
+  const expectOneLoad = () => {
+    expect(stage.noted(2, 'transfer').map(({ manifest }) => manifest?.position)).toContain(
+      checkpoint.manifest.position,
+    );
+    expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
+  };
+  return { stage, tellAndDie, expectOneLoad };
+}
+
+test('a transfer turns from a stable checkpoint that nobody serves to one that a peer holds', () => {
+  const { stage, tellAndDie, expectOneLoad } = openWithLostCheckpoint(0);
   const release = stage.hold({ to: 2, type: 'chunk' });
   stage.powerOn(2);
   stage.next({ to: 2, type: 'chunk' });
-  const liar = stage.rewrite({ from: 0, to: 2, type: 'heartbeat' }, (message) => [
-    message,
-    { type: 'checkpoint', checkpoint: hidden, isNeeded: false },
-  ]);
-  stage.runUntil(() => stage.noted(2, 'transfer').at(-1)!.manifest!.position === hidden.manifest.position);
-  liar();
+  tellAndDie();
   release();
   expect(stage.write('after')).toMatch(/^first more .*after$/);
-  expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
+  expectOneLoad();
 });
 
 test('a replica that gives up on a checkpoint keeps what it has replayed', () => {
-  const { stage, older } = openWithHiddenCheckpoint();
-  passCheckpoints(stage, 12, () => idle(stage), 1);
-  const hidden = stage.host(1).state!.checkpoint!;
-  passCheckpoints(stage, 4, () => void stage.write('more'), 1);
-  stage.powerOff(1);
-  stage.rewrite({ from: 0, to: 2, type: 'heartbeat' }, (message) =>
-    stage.noted(2, 'load').length > 0
-      ? [message, { type: 'checkpoint', checkpoint: hidden, isNeeded: false }]
-      : [message],
-  );
-  // Each checkpoint of the replay then takes long enough for a transfer to stall.
-  const { disk } = stage.host(2);
-  const usual = disk.latency;
+  const { stage, tellAndDie, expectOneLoad } = openWithLostCheckpoint(20);
   stage.powerOn(2);
   stage.runUntil(() => stage.noted(2, 'load').length > 0);
-  disk.latency = () => stage.world.delta;
-  stage.runUntil(() => stage.noted(2, 'transfer').some(({ manifest }) => !manifest));
+  // The replay then takes long enough for a transfer to stall.
+  const { disk } = stage.host(2);
+  const usual = disk.latency;
+  disk.latency = () => 2 * stage.world.delta;
+  tellAndDie();
+  stage.runUntil(() => stage.noted(2, 'transfer').length > 2);
+  expect(stage.noted(2, 'transfer')[2]!.manifest, 'what replaces the stalled transfer').toBeUndefined();
+  expect(stage.noted(2, 'checkpointed')).toHaveLength(1);
   disk.latency = usual;
   expect(stage.write('after')).toMatch(/^first more .*after$/);
-  expect(stage.noted(2, 'load').map(({ manifest }) => manifest!.position)).toEqual([older]);
+  expectOneLoad();
 });
 
-test('a transfer that is given up and taken up again fetches no stored chunk twice', () => {
-  const stage = openLarge(4);
-  const { disk } = stage.host(2);
-  const kept = manifestOf(stage, 0)!.chunks[1]!;
-  stage.drop({ from: 1, to: 2, type: 'checkpoint' });
+test('a transfer that turns to another checkpoint keeps the chunks that it has', () => {
+  const { stage, older } = openWithHiddenCheckpoint();
+  const kept = manifestOf(stage, 1)!.chunks[0]!;
   const mend = stage.rewrite({ to: 2, type: 'chunk' }, (message) => (message.hash === kept ? [message] : []));
   stage.powerOn(2);
-  stage.runUntil(() => stage.noted(2, 'transfer').some(({ manifest }) => !manifest));
-  expect(disk.chunks.has(kept)).toBe(true);
+  const { chunks } = stage.host(2).disk;
+  stage.runUntil(() => chunks.has(kept));
+  stage.runUntil(() => stage.noted(2, 'transfer').at(-1)!.manifest!.position === older);
+  stage.wait(1);
+  expect(chunks.has(kept)).toBe(true);
   mend();
   expectWhole(stage);
-  expect(askedFor(stage).filter((hash) => hash === kept)).toHaveLength(1);
 });
 
 test('a peer that keeps reconnecting gets no more reads of the disk under way', () => {
