@@ -91,7 +91,7 @@ export class Rig {
   /** Waits, with word of its progress, and gives up when a replica dies or time or disk runs out. */
   async until(what: string, isDone: () => boolean | Promise<boolean>): Promise<void> {
     const start = performance.now();
-    for (let reports = 1; ; await sleep(POLL_MS)) {
+    for (let reports = 1; ; ) {
       this.checkHealth();
       for (const watch of this.watches) watch.look(this.load.operations);
       if (await isDone()) return;
@@ -99,6 +99,7 @@ export class Rig {
       if (ms > this.setup.patience * 60_000) {
         throw new Error(`Waited ${this.setup.patience} min for ${what}. --patience allows more.`);
       }
+      await sleep(POLL_MS);
       if (ms < reports * PROGRESS_MS) continue;
       reports++;
       console.error(`Waiting for ${what}: ${figure(ms / 1000)} s, ${figure(this.load.operations)} writes.`);

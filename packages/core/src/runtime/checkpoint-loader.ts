@@ -72,7 +72,10 @@ export class CheckpointLoader {
       else if (this.next === manifest.chunks.length) restoration.feed(undefined);
       else {
         const chunk = yield* this.take();
-        if (!chunk) return void this.cancel();
+        if (!chunk) {
+          this.cancel();
+          return undefined;
+        }
         restoration.feed(chunk);
       }
     }

@@ -112,7 +112,7 @@ export class Disk {
     return {
       name: 'the simulated disk',
       open: () => Promise.reject(new Error('The simulator replays a disk itself.')),
-      setAside: () => Promise.resolve(this.setAside()),
+      setAside: () => Promise.reject(new Error('The simulator sets a log aside itself.')),
       close: () => Promise.resolve(),
       discardSetAside: (done) => write('discardSetAside', () => void (this.hasSetAside = false), done),
       append: (parts, done) => {

@@ -219,7 +219,7 @@ test('a replica that gives up on a checkpoint keeps what it has replayed', () =>
   tellAndDie();
   stage.runUntil(() => stage.noted(2, 'transfer').length > 2);
   expect(stage.noted(2, 'transfer')[2]!.manifest, 'what replaces the stalled transfer').toBeUndefined();
-  expect(stage.noted(2, 'checkpointed')).toHaveLength(1);
+  expect(stableAt(stage, 2)).toBe(stableAt(stage, 0));
   disk.latency = usual;
   expect(stage.write('after')).toMatch(/^first more .*after$/);
   expectOneLoad();
