@@ -9,6 +9,7 @@ import { promisify } from 'node:util';
 const VALUE_BYTES = 1024;
 const HEADER_BYTES = 8;
 const PIECE_BYTES = 2 ** 20;
+const FLUSH_BYTES = 4 * 2 ** 20;
 const read = promisify(fs.read);
 const write = promisify(fs.write);
 
@@ -36,11 +37,13 @@ export function recentValuesInMemory(capacity) {
 
 /**
  * One long run of bytes, cut into files of `fileBytes`, of which the last two are kept. Nothing is overwritten, so
- * whoever holds them open has a view that later appends cannot change. Nothing is synced either: after a restart
- * the replica restores the state from its checkpoint.
+ * whoever holds them open has a view that later appends cannot change. Nothing has to be durable: after a
+ * restart the replica restores the state from its checkpoint.
  */
 class Tape {
   descriptors = new Map();
+  unflushed = 0;
+  isFlushing = false;
 
   constructor(folder, fileBytes) {
     this.folder = folder;
@@ -56,6 +59,14 @@ class Tape {
     }
     const position = offset % this.fileBytes;
     return { descriptor: this.descriptors.get(number), position, room: this.fileBytes - position };
+  }
+
+  /** Left alone, the kernel writes a gigabyte back at once, and the log's syncs wait for seconds behind it. */
+  wrote(descriptor, length) {
+    this.unflushed += length;
+    if (this.unflushed < FLUSH_BYTES || this.isFlushing) return;
+    [this.unflushed, this.isFlushing] = [0, true];
+    fs.fdatasync(descriptor, () => (this.isFlushing = false));
   }
 
   reopen() {
@@ -111,6 +122,7 @@ async function writeTape(tape, chunks, capacity) {
     while (chunk.length > 0) {
       const { descriptor, position, room } = tape.locate(offset);
       const { bytesWritten } = await write(descriptor, chunk, 0, Math.min(chunk.length, room), position);
+      tape.wrote(descriptor, bytesWritten);
       offset += bytesWritten;
       chunk = chunk.subarray(bytesWritten);
     }
@@ -137,7 +149,7 @@ export function recentValuesOnDisk(capacity, directory) {
         if (!(value instanceof Uint8Array) || value.length !== VALUE_BYTES)
           throw new Error('Give 1,024 bytes.');
         const { descriptor, position } = state.tape.locate(state.count * VALUE_BYTES);
-        fs.writeSync(descriptor, value, 0, VALUE_BYTES, position);
+        state.tape.wrote(descriptor, fs.writeSync(descriptor, value, 0, VALUE_BYTES, position));
         return ++state.count;
       },
     },
