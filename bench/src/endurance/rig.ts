@@ -91,7 +91,7 @@ export class Rig {
   /** Waits, with word of its progress, and gives up when a replica dies or time or disk runs out. */
   async until(what: string, isDone: () => boolean | Promise<boolean>): Promise<void> {
     const start = performance.now();
-    for (let reports = 1; ; ) {
+    for (let reports = 1; ;) {
       this.checkHealth();
       for (const watch of this.watches) watch.look(this.load.operations);
       if (await isDone()) return;

@@ -86,7 +86,7 @@ test('a wiped replica takes a checkpoint from its peers under load', async () =>
   let value = before;
   await until('the transfer', async () => {
     value = await commitEntries(client, 1);
-    return cluster.replica(wiped).output.stderr.includes('has caught up');
+    return cluster.replica(wiped).output.stderr.includes('takes part again');
   });
   expect(cluster.replica(wiped).output.stderr).toContain('Fetching the checkpoint');
   await expectToStandIn(cluster, client, wiped, value);
