@@ -63,13 +63,13 @@ export class Chunks {
     }
     // It is too late to stop this removal, and it must not overtake the new file.
     if (this.#removal?.hash === hash) await Promise.allSettled([this.#removal.finished]);
-    await this.#write(hash, chunk);
+    await inBackground(() => this.#write(hash, chunk));
     await this.#syncFolder();
   }
 
   async get(hash: Hash): Promise<Uint8Array | undefined> {
     if (!HASH.test(hash)) return undefined;
-    return this.#read(hash).catch((error: unknown) => {
+    return inBackground(() => this.#read(hash)).catch((error: unknown) => {
       if (SHORTAGES.includes(errnoOf(error) ?? '')) throw error;
       return undefined;
     });
@@ -85,12 +85,10 @@ export class Chunks {
   async #write(hash: Hash, chunk: Uint8Array): Promise<void> {
     const draft = join(this.#folder, `${++this.#drafts}.tmp`);
     try {
-      await withFile(draft, 'w', (file) =>
-        inBackground(async () => {
-          await writeAt(file, 0, [headerOf(hash, chunk.length), chunk]);
-          await file.datasync();
-        }),
-      );
+      await withFile(draft, 'w', async (file) => {
+        await writeAt(file, 0, [headerOf(hash, chunk.length), chunk]);
+        await file.datasync();
+      });
       await rename(draft, join(this.#folder, hash));
     } catch (error) {
       await Promise.allSettled([removeFile(draft)]);
@@ -111,7 +109,7 @@ export class Chunks {
     return withFile(path, 'r', async (file) => {
       const { size } = await file.stat();
       if (size < FILE_HEADER_BYTES || size > FILE_HEADER_BYTES + MAX_CHUNK_BYTES) return undefined;
-      const bytes = await inBackground(() => readAt(file, path, 0, size));
+      const bytes = await readAt(file, path, 0, size);
       const length = size - FILE_HEADER_BYTES;
       if (bytes.length < size || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) {
         return undefined;

@@ -16,7 +16,7 @@ export function limit(slots: number): Limit {
 }
 
 /**
- * The slow calls of chunks and deletions get two of Node's four pool threads, which leaves one to appends and one to reads.
+ * Chunks and deletions get two of Node's four pool threads, which leaves one to appends and one to reads.
  * The pool belongs to the process, so all storages share this. A job makes one call at a time, and never
  * waits for another job that has yet to start.
  */
