@@ -245,3 +245,14 @@ describe.each([
     expectWhole(stage);
   });
 });
+
+test('the only copy of an entry is read again after a failure that passes', () => {
+  const stage = openWithOldEntry();
+  rot(stage, 1, 'second');
+  stage.powerOff(0);
+  stage.powerOn(2);
+  const call = stage.begin('waiting', stage.addClient());
+  stage.runUntil(() => stage.noted(1, 'damaged').length > 0);
+  stage.host(1).disk.damaged.clear();
+  expect(stage.finish(call)).toMatch(/^first second .*waiting$/);
+});

@@ -317,3 +317,28 @@ test('the log, the chunks and the memory stay bounded over many checkpoints, eve
   expectWhole(stage);
   expect(stage.host(2).disk.chunks.size).toBe(early[1]);
 });
+
+test('a peer that was not asked for entries cannot start a transfer', () => {
+  const stage = openCheckpointed();
+  stage.drop({ to: 2, type: 'entries' });
+  passCheckpoints(stage, 1);
+  const checkpoint = stage.host(0).state!.checkpoint!;
+  expect(stage.host(2).runtime!.appliedPosition).toBeLessThan(checkpoint.manifest.position);
+  stage.send(stage.host(0), [stage.host(2)], { type: 'checkpoint', checkpoint, isNeeded: true });
+  stage.wait(2);
+  expect(stage.noted(2, 'transfer')).toEqual([]);
+});
+
+test('a replica that takes long to load its checkpoint tells the others to leave it out', () => {
+  const stage = openCheckpointed();
+  const saysFit = () => stage.sent({ from: 2, type: 'heartbeat' }).at(-1)!.fit;
+  const { disk } = stage.host(2);
+  stage.powerOff(2);
+  disk.hang();
+  stage.powerOn(2);
+  stage.wait(3);
+  expect(saysFit()).toBe(false);
+  disk.unhang();
+  stage.wait(3);
+  expect(saysFit()).toBe(true);
+});
