@@ -86,6 +86,13 @@ export interface Extent {
   readonly length: number;
 }
 
+/** A few kilobytes of a chunk. */
+export interface ChunkPart {
+  readonly hash: Hash;
+  readonly offset: number;
+  readonly length: number;
+}
+
 export type Callback<T> = (result: T | XPaxosError) => void;
 
 /** A Callback for a call that has no result. */
@@ -120,6 +127,8 @@ export interface Storage {
   putChunk(hash: Hash, chunk: Uint8Array, done: Done): void;
   /** Gives undefined for one that is missing or unreadable. The caller checks the hash. */
   getChunk(hash: Hash, done: Callback<Uint8Array | undefined>): void;
+  /** Gives undefined for each part that is missing, cut short or unreadable. The caller checks the others. */
+  getChunkParts(parts: readonly ChunkPart[], done: Callback<(Uint8Array | undefined)[]>): void;
   /** Deletes every other chunk, except those whose `putChunk` finishes after this call was made. */
   keepChunks(hashes: ReadonlySet<Hash>, done: Done): void;
   /** Waits for calls under way. Safe after a failed `open`. */

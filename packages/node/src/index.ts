@@ -27,6 +27,7 @@ export type {
 
 // For writing adapters.
 export type {
+  ChunkPart,
   Crypto,
   Extent,
   Link,

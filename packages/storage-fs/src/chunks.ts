@@ -1,7 +1,9 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { XPaxosError } from '@xpaxos/core';
-import type { Hash } from '@xpaxos/core';
+import type { ChunkPart, Hash } from '@xpaxos/core';
 import { CHUNKS_NAME } from './directory.ts';
 import { DIRECTORY_MODE, readAt, removeFile, syncDirectory, withFile, writeAt } from './disk.ts';
 import { errnoOf, ignoring } from './failures.ts';
@@ -13,6 +15,12 @@ const HASH = /^[0-9a-f]{64}$/;
 const DRAFT = /^\d+\.tmp$/;
 /** These say nothing about the chunk, which must not be given up for them. */
 const SHORTAGES = ['EMFILE', 'ENFILE', 'ENOMEM'];
+
+const PART_SLICE_MS = 4;
+
+function asMissing(error: unknown): undefined {
+  if (SHORTAGES.includes(errnoOf(error) ?? '')) throw error;
+}
 
 function headerOf(hash: Hash, length: number): Buffer {
   const salt = Buffer.from(hash, 'hex').subarray(0, SALT_BYTES);
@@ -69,10 +77,20 @@ export class Chunks {
 
   async get(hash: Hash): Promise<Uint8Array | undefined> {
     if (!HASH.test(hash)) return undefined;
-    return inBackground(() => this.#read(hash)).catch((error: unknown) => {
-      if (SHORTAGES.includes(errnoOf(error) ?? '')) throw error;
-      return undefined;
-    });
+    return inBackground(() => this.#read(hash)).catch(asMissing);
+  }
+
+  /** On this thread, in slices: a trip to the pool would cost ten times as much as a part that is cached. */
+  async getParts(parts: readonly ChunkPart[]): Promise<(Uint8Array | undefined)[]> {
+    const found: (Uint8Array | undefined)[] = [];
+    let sliceEnds = performance.now() + PART_SLICE_MS;
+    for (const part of parts) {
+      found.push(HASH.test(part.hash) ? this.#readPart(part) : undefined);
+      if (performance.now() < sliceEnds) continue;
+      await setImmediate();
+      sliceEnds = performance.now() + PART_SLICE_MS;
+    }
+    return found;
   }
 
   async keep(hashes: ReadonlySet<Hash>): Promise<void> {
@@ -116,6 +134,20 @@ export class Chunks {
       }
       return new Uint8Array(bytes.buffer, bytes.byteOffset + FILE_HEADER_BYTES, length);
     });
+  }
+
+  #readPart({ hash, offset, length }: ChunkPart): Uint8Array | undefined {
+    let file: number | undefined;
+    try {
+      file = openSync(`${this.#folder}/${hash}`, 'r');
+      const part = Buffer.allocUnsafe(length);
+      return readSync(file, part, 0, length, FILE_HEADER_BYTES + offset) === length ? part : undefined;
+    } catch (error) {
+      asMissing(error);
+      return undefined;
+    } finally {
+      if (file !== undefined) closeSync(file);
+    }
   }
 
   async #sweep(spared: ReadonlySet<Hash>): Promise<void> {

@@ -1,7 +1,7 @@
 import type { FileHandle } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { XPaxosError } from '@xpaxos/core';
-import type { Callback, Done, Extent, Hash, Storage } from '@xpaxos/core';
+import type { Callback, ChunkPart, Done, Extent, Hash, Storage } from '@xpaxos/core';
 import { Chunks } from './chunks.ts';
 import { Compactor } from './compactor.ts';
 import { hadLog, isStamped, lockDirectory, refuseNewerLog, setAsideFolders, stamp } from './directory.ts';
@@ -110,6 +110,10 @@ class FileStorage implements Storage {
     this.#answer(this.#getChunk(hash), done);
   }
 
+  getChunkParts(parts: readonly ChunkPart[], done: Callback<(Uint8Array | undefined)[]>): void {
+    this.#answer(this.#getChunkParts(parts), done);
+  }
+
   keepChunks(hashes: ReadonlySet<Hash>, done: Done): void {
     this.#change(({ chunks }) => chunks.keep(hashes), done);
   }
@@ -197,6 +201,10 @@ class FileStorage implements Storage {
 
   async #getChunk(hash: Hash): Promise<Uint8Array | undefined> {
     return this.#openLog().chunks.get(hash);
+  }
+
+  async #getChunkParts(parts: readonly ChunkPart[]): Promise<(Uint8Array | undefined)[]> {
+    return this.#openLog().chunks.getParts(parts);
   }
 
   async #close(): Promise<void> {

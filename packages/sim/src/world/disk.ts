@@ -1,4 +1,4 @@
-import { XPaxosError, type Extent, type Storage } from '@xpaxos/core';
+import { XPaxosError, type ChunkPart, type Extent, type Storage } from '@xpaxos/core';
 import type { Process } from './process.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -128,6 +128,8 @@ export class Disk {
         ),
       putChunk: (hash, chunk, done) => write('putChunk', () => this.put(hash, chunk), done),
       getChunk: (hash, done) => this.complete(() => process.deliver(() => done(this.chunks.get(hash)))),
+      getChunkParts: (parts, done) =>
+        this.complete(() => process.deliver(() => done(parts.map((part) => this.partOf(part))))),
       keepChunks: (hashes, done) => {
         const kept = new Set(hashes);
         this.recentPuts.add(kept);
@@ -158,6 +160,11 @@ export class Disk {
   private put(hash: string, chunk: Uint8Array): undefined {
     this.chunks.set(hash, new Uint8Array(chunk));
     for (const kept of this.recentPuts) kept.add(hash);
+  }
+
+  private partOf({ hash, offset, length }: ChunkPart): Uint8Array | undefined {
+    const part = this.chunks.get(hash)?.subarray(offset, offset + length);
+    return part?.length === length ? part : undefined;
   }
 
   private keepOnly(kept: Set<string>): undefined {
