@@ -2,7 +2,7 @@ import { checkEvidence, startClient, startReplica, XPaxosError } from '@xpaxos/c
 import type { AnyMachine, Client, Crypto, Fault, Logger, Replica, Storage, Transport } from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
-import { webSocketTransport } from '@xpaxos/transport-ws';
+import { webSocketTransport, type HttpServer } from '@xpaxos/transport-ws';
 import { loadCluster, loadKey, type ClusterSource, type KeySource } from './config-files.ts';
 import { systemClock } from './system-clock.ts';
 
@@ -30,6 +30,11 @@ export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends
   /** The `host:port` that the default transport binds, if not the one in the cluster file, as behind NAT. */
   readonly listen?: string;
   /**
+   * The application's `node:http` server, to share in place of binding a port. The replica takes WebSocket
+   * upgrades to `/xpaxos`. Making it listen at the replica's address, and closing it, stay with the application.
+   */
+  readonly server?: HttpServer;
+  /**
    * For one start of every replica, after fixing a machine whose wrong results were certified by chance:
    * goes on even though replaying the log now gives other results than callers were told.
    */
@@ -38,13 +43,19 @@ export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends
 
 type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
 
-function wire(options: (HandleOptions & Pick<ReplicaOptions, 'listen'>) | undefined): Wiring {
+function wire(options: (HandleOptions & Pick<ReplicaOptions, 'listen' | 'server'>) | undefined): Wiring {
   if (!options) throw new XPaxosError('BAD_CONFIG', 'The options are missing. Pass { cluster, key }.');
-  const { crypto = nativeCrypto, logger, listen } = options;
+  const { crypto = nativeCrypto, logger, listen, server } = options;
+  if (server !== undefined && options.transport) {
+    throw new XPaxosError(
+      'BAD_CONFIG',
+      'Both "server" and "transport" are given, but only the default transport can share a server. Remove one of them.',
+    );
+  }
   return {
     cluster: loadCluster(options.cluster, crypto),
     key: loadKey(options.key),
-    transport: options.transport ?? webSocketTransport({ listen }),
+    transport: options.transport ?? webSocketTransport({ listen, server }),
     clock: systemClock,
     crypto,
     logger,

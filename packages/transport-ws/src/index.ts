@@ -1,2 +1,2 @@
 export { webSocketTransport } from './node/transport.ts';
-export type { WebSocketTransportOptions } from './node/transport.ts';
+export type { HttpServer, WebSocketTransportOptions } from './node/transport.ts';

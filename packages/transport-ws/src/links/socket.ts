@@ -22,3 +22,12 @@ export interface SocketEvents {
   /** `cause` holds no text from the other end. */
   closed(cause: string): void;
 }
+
+/** Where sockets come from. A browser's only dials, and holds nothing that must be waited for. */
+export interface Network {
+  connect(address: string): Socket;
+  /** `address` is the replica's own in the cluster file. */
+  listen?(address: string, accept: (socket: Socket) => void): Promise<void>;
+  /** Stops listening, and waits for the sockets, which their owners must have closed. */
+  close?(): Promise<void>;
+}

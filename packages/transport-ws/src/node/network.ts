@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { IncomingMessage, Server } from 'node:http';
+import type { Server } from 'node:http';
 import type { Socket as TcpSocket } from 'node:net';
 import { messageOf, XPaxosError } from '@xpaxos/core';
 import { WebSocket, WebSocketServer } from 'ws';
+import { linkUrl } from '../links/address.ts';
 import { MAX_HANDSHAKE_BYTES } from '../links/messages.ts';
-import type { Socket } from '../links/socket.ts';
+import type { Network, Socket } from '../links/socket.ts';
 import { NodeSocket } from './node-socket.ts';
+import { share, type Upgrade } from './shared-server.ts';
 
 /** We never split a frame, but a browser does. */
 const MAX_FRAGMENTS = 4096;
@@ -37,20 +39,25 @@ function cannotListen(address: string, error: unknown): XPaxosError {
 }
 
 /** Makes and accepts sockets, and knows when the last one is gone. */
-export class Network {
+export class NodeNetwork implements Network {
   private readonly silenceMs: number;
   private readonly wsOptions: { maxPayload: number; maxFragments: number; perMessageDeflate: false };
   private readonly endings = new Set<Promise<unknown>>();
-  private server: Server | undefined;
+  private readonly upgrader: WebSocketServer;
+  private readonly place: Server | string | undefined;
+  private stopListening: (() => void) | undefined;
 
-  constructor(maxFrameBytes: number, silenceMs: number) {
+  /** `place` is a server to share, or an address to bind in place of the replica's own. */
+  constructor(maxFrameBytes: number, silenceMs: number, place: Server | string | undefined) {
+    this.place = place;
     this.silenceMs = silenceMs;
     const maxPayload = Math.max(maxFrameBytes, MAX_HANDSHAKE_BYTES);
     this.wsOptions = { maxPayload, maxFragments: MAX_FRAGMENTS, perMessageDeflate: false };
+    this.upgrader = new WebSocketServer({ ...this.wsOptions, noServer: true, clientTracking: false });
   }
 
   connect(address: string): Socket {
-    const ws = new WebSocket(`ws://${address}/`, { ...this.wsOptions, generateMask: zeroMask });
+    const ws = new WebSocket(linkUrl(address), { ...this.wsOptions, generateMask: zeroMask });
     const socket = new NodeSocket(this.silenceMs, () => {
       ws.terminate();
     });
@@ -64,6 +71,20 @@ export class Network {
   }
 
   async listen(address: string, accept: (socket: Socket) => void): Promise<void> {
+    const { place = address } = this;
+    if (typeof place === 'string') return this.bind(place, accept);
+    // Until it asks for our path, a connection is the application's, and under its limits.
+    this.stopListening = share(place, (request, tcp, head) => {
+      this.upgrader.handleUpgrade(request, tcp, head, this.adopt(tcp, accept));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.stopListening?.();
+    await Promise.all(this.endings);
+  }
+
+  private async bind(address: string, accept: (socket: Socket) => void): Promise<void> {
     const server = this.createServer(accept);
     const colon = address.lastIndexOf(':');
     try {
@@ -74,41 +95,37 @@ export class Network {
     }
     // A failed accept, as when descriptors run out, costs only that connection, and its dialer retries.
     server.on('error', () => undefined);
-    this.server = server;
-  }
-
-  /** Stops listening, and waits for the sockets, which their owners must have closed. */
-  async close(): Promise<void> {
-    this.server?.close();
-    await Promise.all(this.endings);
+    this.stopListening = () => server.close();
   }
 
   private createServer(accept: (socket: Socket) => void): Server {
-    const upgrader = new WebSocketServer({ ...this.wsOptions, noServer: true, clientTracking: false });
     const upgrades = new WeakMap<TcpSocket, (ws: WebSocket) => void>();
     const server = createServer((_, response) => {
       response.writeHead(426, { connection: 'close', upgrade: 'websocket', 'content-type': 'text/plain' });
       response.end('This is an xpaxos replica. Connect to it with an xpaxos client.\n');
     });
-    server.on('connection', (tcp) => {
-      const socket = new NodeSocket(this.silenceMs, () => tcp.destroy());
-      const ended = (): void => {
-        socket.ended();
-      };
-      tcp.once('close', ended);
-      this.awaitOnClose(tcp);
-      upgrades.set(tcp, (ws) => {
-        // ws reports the end later than the TCP socket does: after the frames that came before it.
-        tcp.off('close', ended);
-        this.watch(socket, ws);
-        socket.attach(ws, tcp);
-      });
-      accept(socket);
-    });
-    server.on('upgrade', (request: IncomingMessage, tcp: TcpSocket, head: Buffer) => {
-      upgrader.handleUpgrade(request, tcp, head, (ws) => upgrades.get(tcp)?.(ws));
+    server.on('connection', (tcp) => upgrades.set(tcp, this.adopt(tcp, accept)));
+    server.on('upgrade', (...[request, tcp, head]: Upgrade) => {
+      this.upgrader.handleUpgrade(request, tcp, head, (ws) => upgrades.get(tcp)?.(ws));
     });
     return server;
+  }
+
+  /** Puts a connection under the handshake's limits. Returns the function to call once it is upgraded. */
+  private adopt(tcp: TcpSocket, accept: (socket: Socket) => void): (ws: WebSocket) => void {
+    const socket = new NodeSocket(this.silenceMs, () => tcp.destroy());
+    const ended = (): void => {
+      socket.ended();
+    };
+    tcp.once('close', ended);
+    this.awaitOnClose(tcp);
+    accept(socket);
+    return (ws) => {
+      // ws reports the end later than the TCP socket does: after the frames that came before it.
+      tcp.off('close', ended);
+      this.watch(socket, ws);
+      socket.attach(ws, tcp);
+    };
   }
 
   private watch(socket: NodeSocket, ws: WebSocket): void {

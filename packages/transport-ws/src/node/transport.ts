@@ -1,12 +1,22 @@
 import { XPaxosError } from '@xpaxos/core';
-import type { LinkEvents, Transport, TransportOptions } from '@xpaxos/core';
-import { Mesh } from '../links/mesh.ts';
+import type { Transport } from '@xpaxos/core';
+import { checkAddress } from '../links/address.ts';
+import { MeshTransport } from '../links/mesh-transport.ts';
 import { defaultHandshakeMs, defaultSilenceMs } from '../links/timing.ts';
-import { Network } from './network.ts';
+import { NodeNetwork } from './network.ts';
+import { shareable } from './shared-server.ts';
+
+/** A `node:http` server. It is described by its shape, so that our types need none of Node's. */
+export interface HttpServer {
+  readonly listening: boolean;
+  readonly requestTimeout: number;
+}
 
 export interface WebSocketTransportOptions {
   /** The `host:port` to bind, if that is not the replica's address in the cluster file, as behind NAT. */
   readonly listen?: string;
+  /** The application's server, on which to accept links in place of binding a port. */
+  readonly server?: HttpServer;
   /** How long a connection may take to prove its key. The default is 10Δ, and at least 2 seconds. */
   readonly handshakeMs?: number;
   /** How long a link may be silent before it is ended. The default is 20Δ, and at least 3 seconds. */
@@ -14,8 +24,6 @@ export interface WebSocketTransportOptions {
   /** How many connections may be waiting to prove their key. The default is 1,024. */
   readonly maxHandshakes?: number;
 }
-
-const DEFAULT_MAX_HANDSHAKES = 1024;
 
 function refuse(message: string): never {
   throw new XPaxosError('BAD_CONFIG', message);
@@ -28,63 +36,22 @@ function checkSettings(settings: WebSocketTransportOptions): void {
       refuse(`The transport's "${name}" must be a whole number from 1 to 2^31 - 1.`);
     }
   }
-  if (settings.listen !== undefined) checkAddress(settings.listen);
-}
-
-function checkAddress(address: string): void {
-  if (!/^[^\s/?#@]+:\d+$/.test(address) || !URL.canParse(`ws://${address}/`)) {
-    refuse(`${JSON.stringify(address)} is not an address. Write host:port, with an IPv6 host in brackets.`);
+  if (settings.listen === undefined) return;
+  if (settings.server !== undefined) {
+    refuse(
+      'Both "server" and "listen" are given, but a replica that shares a server binds nothing. Remove "listen", and pass the address to server.listen().',
+    );
   }
-}
-
-class WebSocketTransport implements Transport {
-  private readonly settings: WebSocketTransportOptions;
-  private running: { mesh: Mesh; network: Network; listening: Promise<void> | undefined } | undefined;
-  private closing: Promise<void> | undefined;
-
-  constructor(settings: WebSocketTransportOptions) {
-    this.settings = settings;
-  }
-
-  async start(options: TransportOptions, events: LinkEvents): Promise<void> {
-    if (this.running ?? this.closing) {
-      refuse('This transport has been used already. Call webSocketTransport() for each replica or client.');
-    }
-    const { replicas, deltaMs } = options.cluster;
-    for (const { address } of replicas) checkAddress(address);
-    const {
-      handshakeMs = defaultHandshakeMs(deltaMs),
-      silenceMs = defaultSilenceMs(deltaMs),
-      maxHandshakes = DEFAULT_MAX_HANDSHAKES,
-    } = this.settings;
-    const network = new Network(options.maxFrameBytes, silenceMs);
-    const mesh = new Mesh({ ...options, handshakeMs, maxHandshakes }, events, (to) => network.connect(to));
-    const self = options.replica === undefined ? undefined : replicas[options.replica];
-    const listening =
-      self &&
-      network.listen(this.settings.listen ?? self.address, (socket) => {
-        mesh.accept(socket);
-      });
-    this.running = { mesh, network, listening };
-    await listening;
-    mesh.start();
-  }
-
-  close(): Promise<void> {
-    return (this.closing ??= this.shutDown());
-  }
-
-  private async shutDown(): Promise<void> {
-    if (!this.running) return;
-    const { mesh, network, listening } = this.running;
-    mesh.close();
-    await Promise.allSettled([listening]);
-    await network.close();
-  }
+  checkAddress(settings.listen);
 }
 
 /** Links over WebSockets, on which both ends prove their keys. They are not encrypted. */
-export function webSocketTransport(options: WebSocketTransportOptions = {}): Transport {
-  checkSettings(options);
-  return new WebSocketTransport(options);
+export function webSocketTransport(settings: WebSocketTransportOptions = {}): Transport {
+  checkSettings(settings);
+  const place = settings.server === undefined ? settings.listen : shareable(settings.server);
+  return new MeshTransport(({ cluster: { deltaMs }, maxFrameBytes }) => ({
+    network: new NodeNetwork(maxFrameBytes, settings.silenceMs ?? defaultSilenceMs(deltaMs), place),
+    handshakeMs: settings.handshakeMs ?? defaultHandshakeMs(deltaMs),
+    maxHandshakes: settings.maxHandshakes,
+  }));
 }
