@@ -4,12 +4,13 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/test/**'];
-const PACKAGES = 'core|crypto|examples|node|sim|storage-fs|transport-ws';
+const PACKAGES = 'browser|core|crypto|examples|node|sim|storage-fs|transport-ws';
 
 const NODE = {
   regex: `^(node:|(${builtinModules.join('|')})$)`,
-  message: 'core runs in browsers too: reach the outside through a port.',
+  message: 'This code runs in browsers: reach the outside through a port.',
 };
+const NODE_SOCKETS = { regex: '^(ws$|\\.\\./node/)', message: NODE.message };
 const SIBLING_BY_PATH = {
   regex: `^(\\.\\./)+(packages/)?(${PACKAGES}|bench)/(src|test)/`,
   message: 'Import another package by its name.',
@@ -50,7 +51,12 @@ export default defineConfig(
     files: ['**/*.ts'],
     ignores: TESTS,
     extends: [tseslint.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    languageOptions: {
+      parserOptions: {
+        project: ['tsconfig.json', 'tsconfig.browser.json'],
+        tsconfigRootDir: import.meta.dirname,
+      },
+    },
     rules: {
       eqeqeq: 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
@@ -81,11 +87,13 @@ export default defineConfig(
   boundary('packages/core', NODE, ours()),
   boundary('packages/core/src/protocol', NODE, ours(), ABOVE_PROTOCOL),
   boundary('packages/{crypto,storage-fs,transport-ws}', ours('@xpaxos/core')),
+  boundary('packages/transport-ws/src/{links,browser}', NODE, NODE_SOCKETS, ours('@xpaxos/core')),
+  boundary('packages/browser', NODE, ours('@xpaxos/(core|transport-ws/browser)', 'xpaxos/noble')),
   boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
   boundary('packages/node', ours('@xpaxos/(core|crypto|examples|storage-fs|transport-ws)')),
   boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
   {
-    files: ['packages/core/src/**'],
+    files: ['packages/{core,browser}/src/**', 'packages/transport-ws/src/{links,browser}/**'],
     ignores: TESTS,
     rules: { 'no-restricted-globals': ['error', ...NODE_GLOBALS] },
   },

@@ -94,6 +94,18 @@ importers:
         specifier: ^2.29.3
         version: 2.29.3
 
+  packages/browser:
+    dependencies:
+      '@xpaxos/core':
+        specifier: workspace:*
+        version: link:../core
+      '@xpaxos/crypto':
+        specifier: workspace:*
+        version: link:../crypto
+      '@xpaxos/transport-ws':
+        specifier: workspace:*
+        version: link:../transport-ws
+
   packages/core:
     dependencies:
       '@noble/hashes':

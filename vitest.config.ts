@@ -8,7 +8,7 @@ const { compilerOptions } = JSON.parse(readFileSync(inRoot('tsconfig.base.json')
 };
 
 /** These run the built package in real processes. */
-const END_TO_END = ['{packages/node,packages/examples,bench}/test/**/*.test.ts'];
+const END_TO_END = ['{packages/node,packages/browser,packages/examples,bench}/test/**/*.test.ts'];
 
 export default defineConfig({
   resolve: {

@@ -6,6 +6,7 @@ import { bundle, ROOT } from './bundle.ts';
 const DIST = join(ROOT, 'dist');
 const LIBRARY = {
   index: 'packages/node/src/index.ts',
+  browser: 'packages/browser/src/index.ts',
   noble: 'packages/crypto/src/noble.ts',
   testing: 'packages/sim/src/index.ts',
 };

@@ -56,8 +56,8 @@ export async function newCluster(size) {
 }
 
 /** Starts a transport and records what it reports. It fails the test if the port's rules are broken. */
-async function startEnd(options, settings) {
-  const transport = webSocketTransport(settings);
+async function startEnd(options, { transport: given, ...settings }) {
+  const transport = given ?? webSocketTransport(settings);
   const open = new Set();
   const broken = [];
   let isClosed = false;

@@ -3,6 +3,9 @@ import type { PublicKey, Signature } from '@xpaxos/core';
 export const LINK_VERSION = 1;
 const PREFIX = `xpaxos/${LINK_VERSION}`;
 
+/** A browser hides pings from its page. So a page sends this on an open link, and a replica sends it back. */
+export const PROBE = `${PREFIX} probe`;
+
 /** The most that an end may send before it has proved its key. A handshake needs about 450. */
 export const MAX_HANDSHAKE_BYTES = 2048;
 

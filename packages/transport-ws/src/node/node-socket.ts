@@ -1,6 +1,6 @@
 import type { Socket as TcpSocket } from 'node:net';
 import type { WebSocket } from 'ws';
-import { MAX_HANDSHAKE_BYTES } from '../links/messages.ts';
+import { MAX_HANDSHAKE_BYTES, PROBE } from '../links/messages.ts';
 import type { Socket, SocketEvents } from '../links/socket.ts';
 import { BEATS_PER_TIMEOUT } from '../links/timing.ts';
 
@@ -36,7 +36,7 @@ export class NodeSocket implements Socket {
     ws.on('message', (data: Buffer, isBinary) => {
       // A plain view, because a Buffer's `slice` does not copy as a Uint8Array's does.
       if (isBinary) this.events?.frame(new Uint8Array(data.buffer, data.byteOffset, data.length));
-      else this.events?.text(data.toString());
+      else this.hearText(data.toString(), ws);
     });
     // ws cannot change `maxPayload` on an open socket. This listener runs after its own, so frames
     // that share a chunk with the end of the handshake are not counted.
@@ -100,6 +100,12 @@ export class NodeSocket implements Socket {
 
   destroy(): void {
     this.abort();
+  }
+
+  private hearText(text: string, ws: WebSocket): void {
+    if (text !== PROBE || !this.isTrusted) this.events?.text(text);
+    // Whatever is queued will answer as well, and a peer that never reads must not grow the queue.
+    else if (ws.bufferedAmount === 0) ws.send(PROBE);
   }
 
   /** One write completes many frames, and they share one `drained`. */

@@ -1,0 +1,60 @@
+import { checkEvidence, startClient, XPaxosError } from '@xpaxos/core';
+import type {
+  AnyMachine,
+  Client,
+  ClusterFile,
+  Crypto,
+  Fault,
+  KeyFile,
+  Logger,
+  Transport,
+} from '@xpaxos/core';
+import { browserTransport } from '@xpaxos/transport-ws/browser';
+import { nobleCrypto } from 'xpaxos/noble';
+import { browserClock } from './browser-clock.ts';
+import { loadCluster, loadKey } from './config.ts';
+
+export interface HandleOptions {
+  /** The parsed cluster file. */
+  readonly cluster: ClusterFile;
+  /** The parsed key file. Whoever can load it can sign commands. */
+  readonly key: KeyFile;
+  /** `console` fits. */
+  readonly logger?: Logger;
+  /** noble by default. */
+  readonly crypto?: Crypto;
+  /** Links over the built-in WebSocket by default. */
+  readonly transport?: Transport;
+}
+
+export interface ConnectOptions<Machine extends AnyMachine = AnyMachine> extends HandleOptions {
+  /** If given, calls fail with MACHINE_MISMATCH unless the cluster runs this name and version. */
+  readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'>;
+}
+
+type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
+
+function wire(options: HandleOptions | undefined): Wiring {
+  if (!options) throw new XPaxosError('BAD_CONFIG', 'The options are missing. Pass { cluster, key }.');
+  const { crypto = nobleCrypto, transport = browserTransport(), logger } = options;
+  return {
+    cluster: loadCluster(options.cluster, crypto),
+    key: loadKey(options.key),
+    transport,
+    clock: browserClock,
+    crypto,
+    logger,
+  };
+}
+
+/** Calls a cluster from a page or a worker. Resolves at once; calls wait for the cluster, each until its deadline. */
+export async function connect<Machine extends AnyMachine = AnyMachine>(
+  options: ConnectOptions<Machine>,
+): Promise<Client<Machine>> {
+  return await startClient<Machine>({ ...wire(options), machine: options.machine });
+}
+
+/** Checks a fault's `evidence` offline. Returns the fault that it proves, or throws BAD_EVIDENCE. */
+export function verifyEvidence(cluster: ClusterFile, evidence: string): Fault {
+  return checkEvidence(loadCluster(cluster, nobleCrypto), nobleCrypto, evidence);
+}
