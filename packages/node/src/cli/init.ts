@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf, parseCluster, XPaxosError, type ClusterFile, type KeyFile } from '@xpaxos/core';
-import { nativeCrypto } from '@xpaxos/crypto';
+import { messageOf, XPaxosError, type ClusterFile, type KeyFile } from '@xpaxos/core';
+import { newCluster } from '../new-cluster.ts';
 
 export interface InitOptions {
   readonly replicas?: number;
@@ -25,25 +25,9 @@ function addressesFor({ replicas, basePort, hosts }: InitOptions): readonly stri
 }
 
 function plan(addresses: readonly string[]): NewFile[] {
-  const keys: NewFile[] = [];
-  const newKey = (id: string): string => {
-    const secretKey = nativeCrypto.random(32);
-    keys.push({ name: `${id}.key`, content: { version: 1, secretKey }, mode: 0o600 });
-    return nativeCrypto.signer(secretKey).publicKey;
-  };
-  const cluster: ClusterFile = {
-    version: 1,
-    id: nativeCrypto.random(16),
-    replicas: addresses.map((address, index) => ({
-      id: `r${index}`,
-      address,
-      publicKey: newKey(`r${index}`),
-    })),
-    clients: ['client', 'admin'].map((role) => ({ id: role, role, publicKey: newKey(role) })),
-  };
-  // The defaults are written out, so that a later release with other defaults still agrees with its peers.
-  const content = parseCluster(cluster, nativeCrypto, 'The new cluster');
-  return [...keys, { name: 'cluster.json', content, mode: 0o644 }];
+  const { cluster, keys } = newCluster(addresses);
+  const keyFiles = [...keys].map(([id, content]) => ({ name: `${id}.key`, content, mode: 0o600 }));
+  return [...keyFiles, { name: 'cluster.json', content: cluster, mode: 0o644 }];
 }
 
 function create(path: string, { content, mode }: NewFile, created: string[]): void {
