@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/test/**'];
-const PACKAGES = 'browser|core|crypto|examples|node|sim|storage-fs|transport-ws';
+const PACKAGES = 'browser|core|crypto|examples|node|sim|storage-fs|testing|transport-ws';
 
 const NODE = {
   regex: `^(node:|(${builtinModules.join('|')})$)`,
@@ -92,6 +92,7 @@ export default defineConfig(
   boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
   boundary('packages/node', ours('@xpaxos/(core|crypto|examples|storage-fs|transport-ws)')),
   boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
+  boundary('packages/testing', ours('@xpaxos/(core|crypto|node/new-cluster|sim)')),
   {
     files: ['packages/{core,browser}/src/**', 'packages/transport-ws/src/{links,browser}/**'],
     ignores: TESTS,

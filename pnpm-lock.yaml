@@ -177,6 +177,21 @@ importers:
         specifier: 1.5.1
         version: 1.5.1
 
+  packages/testing:
+    dependencies:
+      '@xpaxos/core':
+        specifier: workspace:*
+        version: link:../core
+      '@xpaxos/crypto':
+        specifier: workspace:*
+        version: link:../crypto
+      '@xpaxos/node':
+        specifier: workspace:*
+        version: link:../node
+      '@xpaxos/sim':
+        specifier: workspace:*
+        version: link:../sim
+
   packages/transport-ws:
     dependencies:
       '@xpaxos/core':

@@ -8,7 +8,7 @@ const LIBRARY = {
   index: 'packages/node/src/index.ts',
   browser: 'packages/browser/src/index.ts',
   noble: 'packages/crypto/src/noble.ts',
-  testing: 'packages/sim/src/index.ts',
+  testing: 'packages/testing/src/index.ts',
 };
 
 function removeAllBut(keep: readonly string[]): void {
