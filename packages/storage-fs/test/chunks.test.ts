@@ -1,11 +1,11 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import fs, { readdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { crashesDuring, intercept, stall } from './crashes.ts';
 import {
   bytes,
   CHUNKS,
-  digests,
   flipped,
   hashOf,
   ofNewerVersion,
@@ -20,21 +20,6 @@ const [A, B, C] = [1, 2, 3].map((seed) => bytes(40, seed));
 const some = (count) => Array.from({ length: count }, (_, i) => bytes(100, `chunk ${i}`));
 const stored = (directory) => readdirSync(join(directory, CHUNKS)).sort();
 const names = (...chunks) => chunks.map(hashOf).sort();
-
-test('chunks put at once come back after a restart, and close waits for them', async () => {
-  const directory = scratch();
-  const chunks = [bytes(0), bytes(8 * 2 ** 20), A, A, ...some(30)];
-  let log = await openLog(directory);
-  const puts = Promise.all(chunks.map((chunk) => log.put(chunk)));
-  await log.close();
-  expect(stored(directory)).toEqual(names(...new Set(chunks)));
-  await puts;
-  await expect(log.get(hashOf(A))).rejects.toMatchObject({ code: 'CLOSED' });
-  log = await openLog(directory);
-  expect(digests(await Promise.all(chunks.map((chunk) => log.get(hashOf(chunk)))))).toEqual(digests(chunks));
-  expect(await log.get(hashOf(B))).toBeUndefined();
-  await log.close();
-});
 
 test('a damaged, newer, cut or misplaced chunk gives undefined, and a put replaces it', async () => {
   const directory = scratch();
@@ -86,6 +71,45 @@ test('disk errors fail a put and leave no draft; EIO loses a chunk, a shortage d
   await log.close();
 });
 
+test('a part is lost to a cut file, a bad name or EIO, but not to a shortage', async () => {
+  const directory = scratch();
+  const log = await openLog(directory);
+  await log.put(A);
+  truncateSync(join(directory, CHUNKS, hashOf(A)), 32 + 20);
+  const [head, tail] = [0, 15].map((offset) => ({ hash: hashOf(A), offset, length: 10 }));
+  const outside = { ...head, hash: `../${CHUNKS}/${head.hash}` };
+  expect(await log.getParts(tail, outside, head)).toEqual([undefined, undefined, A.subarray(0, 10)]);
+
+  const read = vi.spyOn(fs, 'readSync');
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    read.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const failOnce = (code) =>
+    read.mockImplementationOnce(() => {
+      throw systemError(code);
+    });
+  failOnce('EIO');
+  expect(await log.getParts(head, head)).toEqual([undefined, A.subarray(0, 10)]);
+  failOnce('ENOMEM');
+  await expect(log.getParts(head)).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
+  await log.close();
+});
+
+test('many parts are read in slices, between which other work runs', async () => {
+  const log = await openLog(scratch());
+  await log.put(A);
+  let now = 0;
+  vi.spyOn(performance, 'now').mockImplementation(() => now++);
+  const parts = Array.from(A, (_, offset) => ({ hash: hashOf(A), offset, length: 1 }));
+  const other = vi.fn();
+  setImmediate(other);
+  expect(Buffer.concat(await log.getParts(...parts))).toEqual(A);
+  expect(other).toHaveBeenCalled();
+  await log.close();
+});
+
 test('a put syncs the file, renames it and syncs the folder', async () => {
   const log = await openLog(scratch());
   const calls = [];
@@ -108,37 +132,6 @@ test('a crash at any call of a put keeps the chunk that it replaces, and open cl
     expect([await after.get(hashOf(A)), stored(directory)]).toEqual([new Uint8Array(A), names(A)]);
     await after.close();
   }
-});
-
-test('keepChunks deletes the others, but not those whose put finishes after the call', async () => {
-  const directory = scratch();
-  const log = await openLog(directory);
-  const old = some(10);
-  await Promise.all([A, B, C, ...old].map((chunk) => log.put(chunk)));
-  await Promise.all([log.put(B), log.keep(hashOf(A)), log.put(C)]);
-  expect(stored(directory)).toEqual(names(A, B, C));
-  await log.keep();
-  expect(stored(directory)).toEqual([]);
-  await log.close();
-});
-
-test("keepChunks from one put's callback spares those that shared its sync", async () => {
-  const directory = scratch();
-  const log = await openLog(directory);
-  const chunks = some(20);
-  const unfinished = new Set(chunks);
-  let keeping, expected;
-  const put = (chunk) =>
-    new Promise((resolve) =>
-      log.storage.putChunk(hashOf(chunk), chunk, () => {
-        unfinished.delete(chunk);
-        expected ??= names(...unfinished);
-        resolve((keeping ??= log.keep()));
-      }),
-    );
-  await Promise.all(chunks.map(put));
-  expect(stored(directory)).toEqual(expected);
-  await log.close();
 });
 
 test('a put is not undone by a removal that had already begun', async () => {

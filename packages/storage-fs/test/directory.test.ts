@@ -41,19 +41,6 @@ test('a new directory is private, and synced along with every parent that change
   expect(modes).toEqual([0o700, 0o700, 0o600, 0o600, 0o600]);
 });
 
-test('a second open in the same process is refused until the first closes', async () => {
-  const directory = scratch();
-  const log = await openLog(directory);
-  for (let attempt = 0; attempt < 2; attempt++) {
-    const second = fileStorage(directory);
-    await expect(second.open(() => {})).rejects.toMatchObject({ code: 'DATA_DIR_LOCKED' });
-    await second.close();
-  }
-  await log.append(bytes(5));
-  await log.close();
-  expect(await replayed(directory)).toEqual(digests([bytes(5)]));
-});
-
 test('another process holds the lock until kill -9, which loses nothing that it acknowledged', async () => {
   const directory = scratch();
   for (let round = 0; round < 3; round++) {

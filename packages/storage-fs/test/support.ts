@@ -63,6 +63,7 @@ export async function openStorage(storage) {
     discard: () => call((done) => storage.discardSetAside(done)),
     put: (chunk, hash = hashOf(chunk)) => call((done) => storage.putChunk(hash, chunk, done)),
     get: (hash) => call((done) => storage.getChunk(hash, done)),
+    getParts: (...parts) => call((done) => storage.getChunkParts(parts, done)),
     keep: (...hashes) => call((done) => storage.keepChunks(new Set(hashes), done)),
     close: () => storage.close(),
   };
