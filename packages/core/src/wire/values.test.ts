@@ -1,12 +1,12 @@
 import { deepStrictEqual } from 'node:assert';
 import { fileURLToPath } from 'node:url';
-import { inspect } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Malformed } from '../errors.ts';
 import { pack } from './msgpack.ts';
+import { REFUSED, show, values } from './test/generators.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
 import { decodeValue, encodeValue } from './values.ts';
 
@@ -14,35 +14,6 @@ const toHex = (bytes) => Buffer.from(bytes).toString('hex');
 const roundTrip = (value) => decodeValue(encodeValue(value));
 const wrap = (times, inner, around = (value) => [value]) =>
   times === 0 ? inner : around(wrap(times - 1, inner, around));
-// Unlike deep equality, this sees the order of keys and members.
-const show = (value) => inspect(value, { depth: null, maxArrayLength: null, maxStringLength: null });
-
-const texts = fc.oneof(
-  fc.string({ unit: 'binary' }),
-  fc.string({
-    unit: fc.constantFrom(...'a"\\\0é😀\ufeff\ufffd', '\ud800', '\udc00'),
-    maxLength: 90,
-    size: 'max',
-  }),
-  fc.constantFrom('__proto__', 'constructor', 'toJSON', 'hasOwnProperty', 'then', '0', '10', ''),
-);
-const { value: values } = fc.letrec((tie) => {
-  const entries = fc.array(fc.tuple(texts, tie('value')), { maxLength: 5 });
-  return {
-    value: fc.oneof(
-      { maxDepth: 4 },
-      fc.constantFrom(undefined, null, true, false, NaN, -0, Infinity, -Infinity),
-      fc.oneof(fc.integer(), fc.maxSafeInteger(), fc.double(), fc.bigInt(), fc.date()),
-      texts,
-      fc.uint8Array(),
-      fc.array(tie('value'), { maxLength: 5 }),
-      entries.map((pairs) => Object.fromEntries(pairs)),
-      entries.map((pairs) => Object.setPrototypeOf(Object.fromEntries(pairs), null)),
-      fc.array(fc.tuple(tie('value'), tie('value')), { maxLength: 3 }).map((pairs) => new Map(pairs)),
-      fc.array(tie('value'), { maxLength: 5 }).map((members) => new Set(members)),
-    ),
-  };
-});
 
 const changedBytes = fc
   .tuple(values, fc.array(fc.tuple(fc.nat(), fc.oneof(fc.nat(12), fc.nat(255))), { maxLength: 3 }))
@@ -125,38 +96,7 @@ describe('encoding', () => {
 });
 
 describe('refusals', () => {
-  const cycle = {};
-  cycle.self = cycle;
-  const throwing = Object.defineProperty({}, 'x', { enumerable: true, get: () => JSON.parse('') });
-
-  test.each([
-    [': it is a function', () => 1],
-    [': it is a symbol', Symbol('s')],
-    [': it is a promise', Promise.resolve()],
-    [': it is an instance of Point', new (class Point {})()],
-    [': it is an instance of List', new (class List extends Array {})()],
-    [': it is an instance of Cache', new (class Cache extends Map {})()],
-    [': it is an instance of Error', new Error('e')],
-    [': it is an instance of Float64Array', new Float64Array(1)],
-    [': it is an instance of ArrayBuffer', new ArrayBuffer(1)],
-    [': it is an instance of Number', Object(1)],
-    [': it is not a plain object', Object.create({ inherited: 1 })],
-    [': it has a hole at index 0', Array(2)],
-    [': its property index would be lost', /a/.exec('a')],
-    [': its property Symbol(s) would be lost', { a: 1, [Symbol('s')]: 1 }],
-    [': its property Symbol(s) would be lost', Object.assign([], { [Symbol('s')]: 1 })],
-    [': its property hidden would be lost', Object.defineProperty({}, 'hidden', { value: 1 })],
-    [': its property zone would be lost', Object.assign(new Date(0), { zone: 'UTC' })],
-    [': its property limit would be lost', Object.assign(new Set(), { limit: 1 })],
-    [': reading it failed', throwing],
-    [': reading it failed', Object.create(Map.prototype)],
-    ['.self: it contains itself', cycle],
-    ['.foo[2]: it is a function', { ok: [1], foo: [0, 1, () => 1] }],
-    ['["a\\nb"]: it is a function', { 'a\nb': () => 1 }],
-    ['.get("k")<member 1>: it is a function', new Map([['k', new Set([1, () => 1])]])],
-    ['<key 0>: it is a function', new Map([[() => 1, 1]])],
-    ['<entry 0>: it is a function', new Map([[{}, () => 1]])],
-  ])('argument%s', (expected, value) => {
+  test.each(REFUSED)('argument%s', (expected, value) => {
     expect(refusalOf([0, 'name', value], 'argument')).toContain(`Cannot encode argument${expected}`);
     expect(refusalOf(value)).toContain(`Cannot encode value${expected}`);
   });
