@@ -1,26 +1,37 @@
 export { defineMachine, Rejection, XPaxosError } from '@xpaxos/core';
-export { connect, verifyEvidence } from './open.ts';
+export { connect, connectLog, verifyEvidence, verifyReceipt } from './open.ts';
 
-export type { ConnectOptions } from './open.ts';
+export type { ConnectOptions, HandleOptions } from './open.ts';
 export type {
   AnyMachine,
+  Appended,
+  AppendOptions,
   Caller,
   CallOptions,
   Client,
   ClusterFile,
   ClusterStatus,
+  CommandOptions,
   Context,
   ErrorCode,
   Fault,
   FaultKind,
+  Handle,
   KeyFile,
+  Log,
   Logger,
+  LogRecord,
   Machine,
   MachineDefinition,
   Outcome,
+  QueryOptions,
+  ReadOptions,
+  ReceiptEvent,
   ReplicaStatus,
   Role,
+  TailOptions,
   ViewEvent,
+  WatchOptions,
 } from '@xpaxos/core';
 
 // For writing adapters.

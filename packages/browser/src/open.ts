@@ -1,4 +1,12 @@
-import { checkEvidence, startClient, XPaxosError } from '@xpaxos/core';
+import {
+  checkEvidence,
+  checkReceipt,
+  LogHandle,
+  logMachine,
+  MachineHandle,
+  startClient,
+  XPaxosError,
+} from '@xpaxos/core';
 import type {
   AnyMachine,
   Client,
@@ -6,7 +14,9 @@ import type {
   Crypto,
   Fault,
   KeyFile,
+  Log,
   Logger,
+  LogRecord,
   Transport,
 } from '@xpaxos/core';
 import { browserTransport } from '@xpaxos/transport-ws/browser';
@@ -51,7 +61,17 @@ function wire(options: HandleOptions | undefined): Wiring {
 export async function connect<Machine extends AnyMachine = AnyMachine>(
   options: ConnectOptions<Machine>,
 ): Promise<Client<Machine>> {
-  return await startClient<Machine>({ ...wire(options), machine: options.machine });
+  return await startClient({ ...wire(options), machine: options.machine }, MachineHandle<Machine>);
+}
+
+/** Uses a log from outside. Resolves at once; calls wait for the cluster, each until its deadline. */
+export async function connectLog<Value = unknown>(options: HandleOptions): Promise<Log<Value>> {
+  return await startClient({ ...wire(options), machine: logMachine }, LogHandle<Value>);
+}
+
+/** Checks what `log.receipt` gave, offline. Returns the record that it proves, or throws BAD_RECEIPT. */
+export function verifyReceipt<Value = unknown>(cluster: ClusterFile, receipt: string): LogRecord<Value> {
+  return checkReceipt(loadCluster(cluster, nobleCrypto), nobleCrypto, receipt);
 }
 
 /** Checks a fault's `evidence` offline. Returns the fault that it proves, or throws BAD_EVIDENCE. */

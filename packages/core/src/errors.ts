@@ -4,9 +4,12 @@ export type ErrorCode =
   | 'ANARCHY'
   | 'BAD_CONFIG'
   | 'BAD_EVIDENCE'
+  | 'BAD_RECEIPT'
   | 'CLOSED'
   | 'DATA_CORRUPT'
   | 'DATA_DIR_LOCKED'
+  | 'HISTORY_CHANGED'
+  | 'ID_CONFLICT'
   | 'INTERNAL'
   | 'MACHINE_FAILED'
   | 'MACHINE_MISMATCH'
@@ -45,8 +48,8 @@ export class Rejection<Details = unknown> extends XPaxosError<string> {
   override readonly name: string = 'Rejection';
   readonly details: Details | undefined;
 
-  constructor(code: string, details?: Details) {
-    const message = `The machine rejected the call with ${code}.`;
+  /** A `message` stays in this process: only the code and the details travel. */
+  constructor(code: string, details?: Details, message = `The machine rejected the call with ${code}.`) {
     // It is an answer and not a bug, and its stack would cost more than all the rest of the call.
     const limit: unknown = Reflect.get(Error, 'stackTraceLimit');
     Reflect.set(Error, 'stackTraceLimit', 0);

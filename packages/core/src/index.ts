@@ -1,6 +1,7 @@
 export type * from './api/types.ts';
+export type * from './api/log-types.ts';
 export type * from './ports.ts';
-export type { ClientConfig, Cluster, Key, ReplicaConfig, Settings } from './config/cluster.ts';
+export type { ClientConfig, Cluster, Key, ReplicaConfig, Retention, Settings } from './config/cluster.ts';
 export { DEFAULT_SETTINGS, MAX_REPLICAS } from './config/cluster.ts';
 export { parseCluster, parseKey } from './config/parse.ts';
 export type { ClusterFile, KeyFile } from './config/parse.ts';
@@ -10,4 +11,8 @@ export type { ErrorCode, Outcome } from './errors.ts';
 export { defineMachine } from './machine/define-machine.ts';
 export type { AnyMachine, Caller, Context, Machine, MachineDefinition } from './machine/define-machine.ts';
 export { checkEvidence } from './api/faults.ts';
+export { LogHandle } from './api/log-handle.ts';
+export { MachineHandle } from './api/machine-handle.ts';
+export { checkReceipt } from './api/records.ts';
+export { logMachine } from './machine/log-machine.ts';
 export { startClient, startReplica } from './api/start.ts';

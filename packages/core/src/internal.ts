@@ -12,6 +12,7 @@ export {
   OperationKind,
   ResultKind,
 } from './machine/operations.ts';
+export { withSchemasApplied } from './machine/schemas.ts';
 export { proves } from './protocol/check-evidence.ts';
 export { kindOf } from './protocol/docket.ts';
 export type { Notice } from './protocol/effects.ts';

@@ -69,10 +69,14 @@ export interface TransportOptions {
   readonly signer: Signer;
   /** This process's index in `cluster.replicas`. A client has none, and does not listen. */
   readonly replica: number | undefined;
+  /** A larger frame ends its link. */
   readonly maxFrameBytes: number;
 }
 
-/** Keeps a link open to every replica, and on a replica accepts links from clients. */
+/**
+ * Keeps a link open to every replica, and on a replica accepts links from clients. Only keys of the cluster get
+ * one, and a replica's key may also connect as a client.
+ */
 export interface Transport {
   /** Resolves once it listens; it does not wait for peers. */
   start(options: TransportOptions, events: LinkEvents): Promise<void>;
@@ -106,7 +110,8 @@ export interface Storage {
   /** Where the data is, for messages. */
   readonly name: string;
   /**
-   * Takes sole ownership and replays every record in order. `replay` may keep `record`, and may throw.
+   * Takes sole ownership, or fails with DATA_DIR_LOCKED, and replays every record in order. `replay` may keep
+   * `record`, and what it throws is passed on.
    * Fails with DATA_CORRUPT if records are damaged or missing, and may then be called again after `setAside`.
    */
   open(replay: (record: Uint8Array, extent: Extent) => void): Promise<{ readonly hasSetAside: boolean }>;

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { Rejection } from '../src/errors.ts';
 import { defineMachine } from '../src/machine/define-machine.ts';
-import { Executor } from '../src/machine/executor.ts';
+import { emptyTables, Executor } from '../src/machine/executor.ts';
 import { decodeResults, encodeOperation, OperationKind, ResultKind } from '../src/machine/operations.ts';
-import { MAX_SESSIONS_PER_KEY, SessionTable } from '../src/machine/sessions.ts';
+import { MAX_SESSIONS_PER_KEY } from '../src/machine/sessions.ts';
 import { stateKindOf } from '../src/machine/state-kind.ts';
 import { sealBundle, type Bundle, type BundleContents } from '../src/wire/bundle.ts';
 import { decode } from '../src/wire/codec.ts';
 import { makeEntry } from '../src/wire/entry.ts';
 import { answer } from '../src/wire/results.ts';
-import { clusterOf, crypto } from './fixtures.ts';
+import { clusterOf, crypto, MemoryPages } from './fixtures.ts';
 
 const WINDOW = 64 * 1024;
 const LARGE = 40 * 1024;
@@ -32,8 +32,9 @@ const machine = defineMachine({
 const call = (name: string, argument?: unknown) => encodeOperation(OperationKind.command, name, argument);
 
 function start() {
-  const thawed = { at: undefined, sessions: new SessionTable(WINDOW), state: stateKindOf(machine).initial() };
-  const executor = new Executor(thawed, { machine, roster, crypto, onFailure: () => undefined });
+  const parts = { machine, roster, crypto, pages: new MemoryPages(4096), onFailure: () => undefined };
+  const thawed = { at: undefined, ...emptyTables(parts), state: stateKindOf(parts).initial() };
+  const executor = new Executor(thawed, parts);
   let tip = { position: 0, head: '0'.repeat(64) };
   const apply = (...bundles: Bundle[]) => {
     const work = executor.execute((tip = makeEntry(crypto, tip, 0, bundles)));

@@ -32,3 +32,47 @@ export function clusterOf(n: number, settings: Partial<Settings> = {}) {
   const roster = new Roster(cluster, crypto);
   return { roster, verifier: new Verifier(roster, crypto), replicaKeys, clientKeys };
 }
+
+/** Pages that are never cached, so that every use of one is counted as a trip to the disk. */
+export class MemoryPages {
+  stored = new Map<string, Uint8Array>();
+  pageReads = 0;
+  partBytes = 0;
+  last: string | undefined;
+  pageBytes: number;
+
+  constructor(pageBytes: number) {
+    this.pageBytes = pageBytes;
+  }
+
+  add(page: Uint8Array) {
+    const hash = crypto.hash(page);
+    this.stored.set(hash, page.slice());
+    return hash;
+  }
+
+  peek(hash: string) {
+    return hash === this.last ? this.stored.get(hash) : undefined;
+  }
+
+  *read(hash: string) {
+    yield 'waiting' as const;
+    this.pageReads++;
+    return this.stored.get((this.last = hash))!;
+  }
+
+  *readParts(parts: readonly { hash: string; offset: number; length: number }[]) {
+    yield 'waiting' as const;
+    for (const { length } of parts) this.partBytes += length;
+    return parts.map(({ hash, offset, length }) => this.stored.get(hash)?.slice(offset, offset + length));
+  }
+
+  *makeRoom() {}
+}
+
+export function finish<T>(job: Generator<unknown, T>) {
+  for (;;) {
+    const step = job.next();
+    if (step.done) return step.value;
+  }
+}

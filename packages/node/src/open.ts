@@ -1,5 +1,7 @@
-import { checkEvidence, startClient, startReplica, XPaxosError } from '@xpaxos/core';
-import type { AnyMachine, Client, Crypto, Fault, Logger, Replica, Storage, Transport } from '@xpaxos/core';
+import { checkEvidence, checkReceipt, LogHandle, logMachine, MachineHandle } from '@xpaxos/core';
+import { startClient, startReplica, XPaxosError } from '@xpaxos/core';
+import type { AnyMachine, Client, Crypto, Fault, Log, Logger, LogRecord, LogReplica } from '@xpaxos/core';
+import type { Replica, Storage, Transport } from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
 import { webSocketTransport, type HttpServer } from '@xpaxos/transport-ws';
@@ -22,8 +24,7 @@ export interface ConnectOptions<Machine extends AnyMachine = AnyMachine> extends
   readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'>;
 }
 
-export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends HandleOptions {
-  readonly machine: Machine;
+export interface LogOptions extends HandleOptions {
   /** This replica's own directory, made if it is missing. Needed unless `storage` is given. */
   readonly data?: string;
   readonly storage?: Storage;
@@ -34,6 +35,10 @@ export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends
    * upgrades to `/xpaxos`. Making it listen at the replica's address, and closing it, stay with the application.
    */
   readonly server?: HttpServer;
+}
+
+export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends LogOptions {
+  readonly machine: Machine;
   /**
    * For one start of every replica, after fixing a machine whose wrong results were certified by chance:
    * goes on even though replaying the log now gives other results than callers were told.
@@ -43,7 +48,7 @@ export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends
 
 type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
 
-function wire(options: (HandleOptions & Pick<ReplicaOptions, 'listen' | 'server'>) | undefined): Wiring {
+function wire(options: LogOptions | undefined): Wiring {
   if (!options) throw new XPaxosError('BAD_CONFIG', 'The options are missing. Pass { cluster, key }.');
   const { crypto = nativeCrypto, logger, listen, server } = options;
   if (server !== undefined && options.transport) {
@@ -62,7 +67,7 @@ function wire(options: (HandleOptions & Pick<ReplicaOptions, 'listen' | 'server'
   };
 }
 
-function storageFor({ data, storage }: ReplicaOptions): Storage {
+function storageFor({ data, storage }: LogOptions): Storage {
   if (storage && data === undefined) return storage;
   if (!storage && typeof data === 'string' && data !== '') return fileStorage(data);
   throw new XPaxosError(
@@ -77,14 +82,35 @@ export async function openReplica<Machine extends AnyMachine>(
 ): Promise<Replica<Machine>> {
   const wiring = wire(options);
   const { machine, acceptNewResults } = options;
-  return await startReplica({ ...wiring, machine, acceptNewResults, storage: storageFor(options) });
+  return await startReplica(
+    { ...wiring, machine, acceptNewResults, storage: storageFor(options) },
+    MachineHandle<Machine>,
+  );
+}
+
+/** Makes this process a replica of a log. Resolves once it listens; `ready()` waits for the cluster. */
+export async function openLog<Value = unknown>(options: LogOptions): Promise<LogReplica<Value>> {
+  return await startReplica(
+    { ...wire(options), machine: logMachine, storage: storageFor(options) },
+    LogHandle<Value>,
+  );
 }
 
 /** Calls a cluster from outside. Resolves at once; calls wait for the cluster, each until its deadline. */
 export async function connect<Machine extends AnyMachine = AnyMachine>(
   options: ConnectOptions<Machine>,
 ): Promise<Client<Machine>> {
-  return await startClient<Machine>({ ...wire(options), machine: options.machine });
+  return await startClient({ ...wire(options), machine: options.machine }, MachineHandle<Machine>);
+}
+
+/** Uses a log from outside. Resolves at once; calls wait for the cluster, each until its deadline. */
+export async function connectLog<Value = unknown>(options: HandleOptions): Promise<Log<Value>> {
+  return await startClient({ ...wire(options), machine: logMachine }, LogHandle<Value>);
+}
+
+/** Checks what `log.receipt` gave, offline. Returns the record that it proves, or throws BAD_RECEIPT. */
+export function verifyReceipt<Value = unknown>(cluster: ClusterSource, receipt: string): LogRecord<Value> {
+  return checkReceipt(loadCluster(cluster, nativeCrypto), nativeCrypto, receipt);
 }
 
 /** Checks a fault's `evidence` offline. Returns the fault that it proves, or throws BAD_EVIDENCE. */

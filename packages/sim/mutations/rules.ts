@@ -174,11 +174,7 @@ const SIGNATURES: readonly Rule[] = [
   {
     name: 'no-client-signature-check',
     patches: [
-      patch(
-        'wire/verifier',
-        'this.crypto.verify(key, bundleText(cluster.id, bundle.digest), bundle.signature)',
-        'true',
-      ),
+      patch('wire/verifier', 'this.crypto.verify(bundle.contents.key, text, bundle.signature)', 'true'),
     ],
     scenario: ['bundles', 'a follower refuses a bundle that the primary made up'],
     harm: violation('validity'),
@@ -214,7 +210,7 @@ const SIGNATURES: readonly Rule[] = [
     name: 'client-skips-answer-check',
     patches: [
       patch(
-        'client/client-core',
+        'client/check-reply',
         'runningHash(crypto, reply.previous, receipt.head, root) !== receipt.digest',
         'false',
       ),
@@ -224,7 +220,7 @@ const SIGNATURES: readonly Rule[] = [
   },
   {
     name: 'client-skips-receipt-check',
-    patches: [patch('client/client-core', '!verifier.receipt(receipt)', 'false')],
+    patches: [patch('client/check-reply', 'verifier.receipt(receipt)', 'true')],
     scenario: ['certificates', 'a client refuses a false answer whose receipt only the primary signed'],
     harm: violation('right-result'),
   },
@@ -314,7 +310,7 @@ const PROGRESS: readonly Rule[] = [
   },
 ];
 
-const UNCHECKED_READS = patch('runtime/checkpoint-loader', 'crypto.hash(chunk) !== hash', 'false');
+const UNCHECKED_READS = patch('runtime/chunk-store', 'this.crypto.hash(chunk) !== hash', 'false');
 /** A replica's state is not the one that the log leads to. */
 const FALSE_STATE = violation('determinism');
 

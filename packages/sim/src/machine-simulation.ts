@@ -1,4 +1,5 @@
 import { XPaxosError, type AnyMachine } from '@xpaxos/core';
+import { withSchemasApplied } from '@xpaxos/core/internal';
 import { DeterminismChecker } from './checkers/determinism.ts';
 import type { Operation } from './checkers/history.ts';
 import { Stress, type Mode, type StressSummary } from './runs/stress.ts';
@@ -56,7 +57,7 @@ export class MachineSimulation<Machine extends AnyMachine = AnyMachine> extends 
           'and test these two on real replicas.',
       );
     }
-    super(machine, { ...options, checkpointBytes });
+    super(withSchemasApplied(machine), { ...options, checkpointBytes });
   }
 
   override commit<Key extends Name<Machine['commands']>>(

@@ -92,7 +92,7 @@ export class Simulation {
       this.referee.settled(call, value, error);
       onSettled?.(call);
     };
-    via.submit(
+    via.calls.submit(
       call.name,
       encodeCall(call),
       timeoutMs,

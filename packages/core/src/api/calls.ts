@@ -1,81 +1,81 @@
-import { failCall } from '../client/call.ts';
-import type { ClientCore } from '../client/client-core.ts';
-import { XPaxosError } from '../errors.ts';
-import { encodeOperation, type OperationKind } from '../machine/operations.ts';
-import type { CallOptions } from './types.ts';
+import { DEFAULT_TIMEOUT_MS, failCall, type Call } from '../client/call.ts';
+import type { Lane } from '../client/lane.ts';
+import type { Answered, Source } from '../client/source.ts';
+import { encodeOperation, OperationKind } from '../machine/operations.ts';
+import { checkOptions, idOf, isLocal } from './options.ts';
+import type { CallOptions, CommandOptions, QueryOptions } from './types.ts';
+import { aborted, onAbort, within } from './waiting.ts';
 
-export const DEFAULT_TIMEOUT_MS = 10_000;
+export const CALL_OPTIONS = ['timeoutMs', 'signal'];
+export const COMMAND_OPTIONS = [...CALL_OPTIONS, 'id'];
+export const QUERY_OPTIONS = [...CALL_OPTIONS, 'consistency'];
 
-export function timeoutOf(options: CallOptions | undefined, defaultMs: number = DEFAULT_TIMEOUT_MS): number {
-  if (options === undefined) return defaultMs;
-  const { timeoutMs = defaultMs, signal, ...others } = options;
-  // Ignoring an option could break a promise that the caller counts on.
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) {
-    throw new XPaxosError(
-      'BAD_CONFIG',
-      `There is no call option ${JSON.stringify(unknown)}. Use "timeoutMs" or "signal".`,
-    );
-  }
-  if (typeof timeoutMs !== 'number' || !(timeoutMs > 0)) {
-    throw new XPaxosError('BAD_CONFIG', '"timeoutMs" must be a number of milliseconds above 0.');
-  }
-  if (signal?.aborted) throw aborted(signal);
-  return timeoutMs;
+export const BEHIND = 'This replica has not caught up, or is repairing itself; see its status and its log.';
+
+/** For within a promise, whose `resolve` takes no notice of the further arguments. */
+export function submit(
+  lane: Lane,
+  name: string,
+  operation: Uint8Array,
+  options: CallOptions | undefined,
+  resolve: Call['resolve'],
+  reject: Call['reject'],
+): void {
+  const timeoutMs = options?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const signal = options?.signal;
+  if (!signal) return void lane.submit(name, operation, timeoutMs, resolve, reject);
+  if (signal.aborted) throw aborted(signal);
+  const andRelease =
+    <Outcome extends unknown[]>(settle: (...outcome: Outcome) => void) =>
+    (...outcome: Outcome): void => {
+      release();
+      settle(...outcome);
+    };
+  const call = lane.submit(name, operation, timeoutMs, andRelease(resolve), andRelease(reject));
+  const release = onAbort(signal, () => failCall(call, aborted(signal)));
 }
 
-export function aborted(signal: AbortSignal): XPaxosError {
-  return new XPaxosError('ABORTED', 'The call was aborted by its signal.', { cause: signal.reason });
-}
-
-// One listener for each signal, however many calls share it.
-const abortables = new WeakMap<AbortSignal, Set<() => void>>();
-
-/** Returns a function that stops listening. */
-export function onAbort(signal: AbortSignal, action: () => void): () => void {
-  let actions = abortables.get(signal);
-  if (!actions) {
-    const created = (actions = new Set());
-    abortables.set(signal, created);
-    signal.addEventListener('abort', () => created.forEach((each) => each()), { once: true });
-  }
-  actions.add(action);
-  return () => actions.delete(action);
-}
-
-function makeCall(
-  core: ClientCore,
-  kind: OperationKind,
+export function command(
+  { core }: Source,
   name: string,
   argument: unknown,
-  options: CallOptions | undefined,
+  options: CommandOptions | undefined,
+  known: readonly string[] = COMMAND_OPTIONS,
 ): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    const timeoutMs = timeoutOf(options);
-    const operation = encodeOperation(kind, name, argument);
-    const signal = options?.signal;
-    if (!signal) return void core.submit(name, operation, timeoutMs, resolve, reject);
-    const andRelease =
-      <T>(settle: (outcome: T) => void) =>
-      (outcome: T): void => {
-        release();
-        settle(outcome);
-      };
-    const call = core.submit(name, operation, timeoutMs, andRelease(resolve), andRelease(reject));
-    const release = onAbort(signal, () => failCall(call, aborted(signal)));
+    checkOptions(options, known);
+    const operation = encodeOperation(OperationKind.command, name, argument, idOf(options));
+    submit(core.calls, name, operation, options, resolve, reject);
+  });
+}
+
+export function query(
+  source: Source,
+  name: string,
+  argument: unknown,
+  options: QueryOptions | undefined,
+): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    checkOptions(options, QUERY_OPTIONS);
+    const operation = encodeOperation(OperationKind.query, name, argument);
+    if (!isLocal(options) || !source.local)
+      return submit(source.core.calls, name, operation, options, resolve, reject);
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options!;
+    within<Answered>(source.core, { timeoutMs, signal, explain: () => BEHIND }, (done) =>
+      source.askLocally({ name, operation, mayBeLocal: true, followsCalls: true }, done),
+    ).then(({ value }) => resolve(value), reject);
   });
 }
 
 /** A client has only the machine's type, so any name is taken to be a handler. */
-export function callsOf(core: ClientCore, kind: OperationKind): object {
+export function callsOf(source: Source, call: typeof command | typeof query): object {
   const made = new Map<string, (argument?: unknown, options?: CallOptions) => Promise<unknown>>();
   return new Proxy(
     {},
     {
       get(_, name) {
         if (typeof name !== 'string' || name === 'then') return undefined;
-        if (!made.has(name))
-          made.set(name, (argument, options) => makeCall(core, kind, name, argument, options));
+        if (!made.has(name)) made.set(name, (argument, options) => call(source, name, argument, options));
         return made.get(name);
       },
     },

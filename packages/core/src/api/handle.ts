@@ -1,42 +1,44 @@
-import { failCall } from '../client/call.ts';
-import type { ClientCore, ClientListener } from '../client/client-core.ts';
+import { MAX_TIMER_MS } from '../client/alarm.ts';
+import { DEFAULT_TIMEOUT_MS } from '../client/call.ts';
+import { isRead } from '../client/check-reply.ts';
+import type { Source } from '../client/source.ts';
 import { XPaxosError } from '../errors.ts';
-import type { AnyMachine } from '../machine/define-machine.ts';
-import { OperationKind } from '../machine/operations.ts';
-import { aborted, callsOf, onAbort, timeoutOf } from './calls.ts';
+import { encodeOperation, OperationKind } from '../machine/operations.ts';
+import { CALL_OPTIONS, submit } from './calls.ts';
 import { toFault } from './faults.ts';
+import { checkOptions } from './options.ts';
 import { clusterStatus, grantPardon } from './status.ts';
-import type { CallOptions, Calls, Client, ClusterStatus, Events } from './types.ts';
+import type { CallOptions, ClusterStatus, Events, Handle } from './types.ts';
+import { within } from './waiting.ts';
 
 const STATUS_TIMEOUT_MS = 3000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface HandleParts {
-  readonly core: ClientCore;
+  readonly source: Source;
   /** Stops the client or replica and releases its adapters. */
   readonly release: () => Promise<void>;
-  /** For a replica: calls back once it has applied a position, and returns a function that gives up. */
-  readonly whenApplied?: (position: number, reached: () => void) => () => void;
 }
 
-/** What the application holds: promises and events over a client or a replica. */
-export class Handle<Machine extends AnyMachine> implements Client<Machine> {
-  readonly commands: Calls<Machine['commands']>;
-  readonly queries: Calls<Machine['queries']>;
+function timeoutOf(options: CallOptions | undefined, usualMs: number): number {
+  checkOptions(options, ['timeoutMs']);
+  return Math.min(options?.timeoutMs ?? usualMs, MAX_TIMER_MS);
+}
+
+/** What every handle has: promises and events over a client or a replica. */
+export class BaseHandle implements Handle {
   readonly closed: Promise<XPaxosError | undefined>;
   readonly #parts: HandleParts;
   readonly #listeners: { [Name in keyof Events]: Set<(event: Events[Name]) => void> } = {
     view: new Set(),
     fault: new Set(),
+    receipt: new Set(),
   };
   #closing: Promise<void> | undefined;
   #onClosed!: (reason: XPaxosError | undefined) => void;
 
   constructor(parts: HandleParts) {
-    const { core } = (this.#parts = parts);
+    const { core } = (this.#parts = parts).source;
     const { roster } = core.options.verifier;
-    this.commands = callsOf(core, OperationKind.command) as this['commands'];
-    this.queries = callsOf(core, OperationKind.query) as this['queries'];
     this.closed = new Promise((resolve) => (this.#onClosed = resolve));
     core.listeners.add({
       viewStarted: (view) => {
@@ -44,51 +46,47 @@ export class Handle<Machine extends AnyMachine> implements Client<Machine> {
         this.#emit('view', { view, primary: group[0]!, group });
       },
       fault: (evidence) => this.#emit('fault', toFault(roster, evidence)),
+      verified: (reply) => {
+        if (this.#listeners.receipt.size === 0) return;
+        const { view, position, head, statements } = reply.receipt;
+        const signers = statements.map(({ signer }) => roster.nameOf(signer)).sort();
+        this.#emit('receipt', { kind: isRead(reply) ? 'read' : 'write', view, position, head, signers });
+      },
     });
   }
 
-  ready(options?: CallOptions): Promise<void> {
-    const { core, whenApplied } = this.#parts;
-    const cleanups: (() => void)[] = [];
-    return new Promise<void>((resolve, reject) => {
-      const timeoutMs = timeoutOf(options);
-      const { clock } = core.options;
-      const deadline = clock.monotonic() + timeoutMs;
-      const call = core.commitNoop(timeoutMs, (position) => {
-        if (position instanceof XPaxosError) return reject(position);
-        if (!whenApplied) return resolve();
-        const behind = `The cluster commits, but this replica had not caught up within ${timeoutMs} ms. Wait again.`;
-        const remaining = Math.min(deadline - clock.monotonic(), MAX_TIMER_MS);
-        cleanups.push(clock.after(remaining, () => reject(new XPaxosError('TIMEOUT', behind))));
-        cleanups.push(whenApplied(position, resolve));
-      });
-      const listener: Partial<ClientListener> = { closed: () => reject(core.closedBy!) };
-      core.listeners.add(listener);
-      cleanups.push(() => core.listeners.delete(listener));
-      const signal = options?.signal;
-      if (!signal || !call) return;
-      cleanups.push(
-        onAbort(signal, () => {
-          failCall(call, aborted(signal));
-          reject(aborted(signal));
-        }),
-      );
-    }).finally(() => cleanups.forEach((cleanup) => cleanup()));
+  async ready(options?: CallOptions): Promise<void> {
+    checkOptions(options, CALL_OPTIONS);
+    const { core, local } = this.#parts.source;
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options ?? {};
+    const { clock } = core.options;
+    const deadline = clock.monotonic() + timeoutMs;
+    const noop = encodeOperation(OperationKind.noop, '', undefined);
+    const position = await new Promise<number>((resolve, reject) =>
+      submit(core.calls, 'a no-op', noop, options, (_, at) => resolve(at), reject),
+    );
+    if (!local) return;
+    const explain = (): string => 'The cluster commits, but this replica has not caught up. Wait again.';
+    await within<undefined>(
+      core,
+      { timeoutMs: Math.ceil(deadline - clock.monotonic()), signal, explain },
+      (done) => local.whenApplied(position, () => done(undefined)),
+    );
   }
 
   async status(options?: CallOptions): Promise<ClusterStatus> {
-    return clusterStatus(this.#parts.core, Math.min(timeoutOf(options, STATUS_TIMEOUT_MS), MAX_TIMER_MS));
+    return clusterStatus(this.#parts.source.core, timeoutOf(options, STATUS_TIMEOUT_MS));
   }
 
   async pardon(replica: string, options?: CallOptions): Promise<void> {
-    return grantPardon(this.#parts.core, replica, Math.min(timeoutOf(options), MAX_TIMER_MS));
+    return grantPardon(this.#parts.source.core, replica, timeoutOf(options, DEFAULT_TIMEOUT_MS));
   }
 
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
     if (!Object.hasOwn(this.#listeners, name)) {
       throw new XPaxosError(
         'BAD_CONFIG',
-        `There is no event ${JSON.stringify(name)}. Listen to "view" or "fault".`,
+        `There is no event ${JSON.stringify(name)}. Listen to "view", "fault" or "receipt".`,
       );
     }
     this.#listeners[name].add(listener);
@@ -96,7 +94,7 @@ export class Handle<Machine extends AnyMachine> implements Client<Machine> {
   }
 
   close(): Promise<void> {
-    return Handle.stop(this, undefined);
+    return BaseHandle.stop(this, undefined);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -104,12 +102,13 @@ export class Handle<Machine extends AnyMachine> implements Client<Machine> {
   }
 
   /** Static, so that it is not among the methods that the application sees. */
-  static stop<M extends AnyMachine>(handle: Handle<M>, reason: XPaxosError | undefined): Promise<void> {
+  static stop(handle: BaseHandle, reason: XPaxosError | undefined): Promise<void> {
     return (handle.#closing ??= handle.#parts.release().finally(() => handle.#onClosed(reason)));
   }
 
   /** Listeners run later, so that one which throws cannot break off a step of the protocol. */
   #emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
-    for (const listener of this.#listeners[name]) this.#parts.core.options.clock.defer(() => listener(event));
+    for (const listener of this.#listeners[name])
+      this.#parts.source.core.options.clock.defer(() => listener(event));
   }
 }

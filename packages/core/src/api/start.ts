@@ -1,5 +1,6 @@
 import { RemoteClient } from '../client/remote-client.ts';
 import type { ClientOptions } from '../client/client-core.ts';
+import { Source } from '../client/source.ts';
 import type { Cluster, Key } from '../config/cluster.ts';
 import { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
@@ -11,8 +12,7 @@ import { ReplicaRuntime } from '../runtime/replica-runtime.ts';
 import { maxFrameBytes } from '../wire/limits.ts';
 import type { Identity } from '../wire/records.ts';
 import { Verifier } from '../wire/verifier.ts';
-import { Handle } from './handle.ts';
-import type { Client, Replica } from './types.ts';
+import { BaseHandle, type HandleParts } from './handle.ts';
 
 interface StartOptions {
   readonly cluster: Cluster;
@@ -27,16 +27,17 @@ export interface StartClientOptions extends StartOptions {
   readonly machine?: ClientOptions['machine'];
 }
 
-export interface StartReplicaOptions<Machine extends AnyMachine> extends StartOptions {
-  readonly machine: Machine;
+export interface StartReplicaOptions extends StartOptions {
+  readonly machine: AnyMachine;
   readonly storage: Storage;
   readonly acceptNewResults?: boolean;
 }
 
 /** Resolves at once; calls wait for the links. */
-export async function startClient<Machine extends AnyMachine>(
+export async function startClient<Handle extends BaseHandle>(
   options: StartClientOptions,
-): Promise<Client<Machine>> {
+  HandleClass: new (parts: HandleParts) => Handle,
+): Promise<Handle> {
   const { cluster, transport, crypto, clock, machine } = options;
   const signer = crypto.signer(options.key.secretKey);
   const verifier = new Verifier(new Roster(cluster, crypto), crypto);
@@ -55,14 +56,11 @@ export async function startClient<Machine extends AnyMachine>(
     client.core.close(new XPaxosError('CLOSED', 'The client was closed. Connect again to make calls.'));
     return transport.close();
   };
-  return new Handle({ core: client.core, release });
+  return new HandleClass({ source: new Source(client.core), release });
 }
 
 /** A damaged log may have held promises that cannot be had back from peers, so none of it is trusted. */
-async function openJournal(
-  options: StartReplicaOptions<AnyMachine>,
-  identity: Identity,
-): Promise<[Journal, Identity]> {
+async function openJournal(options: StartReplicaOptions, identity: Identity): Promise<[Journal, Identity]> {
   const { cluster, storage, crypto, logger } = options;
   const open = async (): Promise<[Journal, Identity]> => {
     const journal = new Journal(storage, crypto, cluster.windowBytes);
@@ -89,9 +87,10 @@ async function openJournal(
 }
 
 /** Resolves once the replica has read its log and listens. It does not wait for its peers. */
-export async function startReplica<Machine extends AnyMachine>(
-  options: StartReplicaOptions<Machine>,
-): Promise<Replica<Machine>> {
+export async function startReplica<Handle extends BaseHandle>(
+  options: StartReplicaOptions,
+  HandleClass: new (parts: HandleParts) => Handle,
+): Promise<Handle & { readonly id: string }> {
   const { cluster, transport, storage, crypto, clock, logger, acceptNewResults } = options;
   const machine = defineMachine(options.machine as MachineDefinition<unknown, object, object>);
   const signer = crypto.signer(options.key.secretKey);
@@ -103,7 +102,7 @@ export async function startReplica<Machine extends AnyMachine>(
       identify(verifier.roster, signer.publicKey, machine, crypto),
     );
     const observer = {
-      failed: (error: XPaxosError): void => clock.defer(() => void Handle.stop(handle, error)),
+      failed: (error: XPaxosError): void => clock.defer(() => void BaseHandle.stop(handle, error)),
     };
     const runtime = new ReplicaRuntime({
       identity,
@@ -116,10 +115,9 @@ export async function startReplica<Machine extends AnyMachine>(
       observer,
       acceptNewResults,
     });
-    const handle = new Handle<Machine>({
-      core: runtime.client,
+    const handle = new HandleClass({
+      source: new Source(runtime.client, runtime.state),
       release: () => new Promise<void>((resolve) => runtime.close(resolve)).then(releaseAdapters),
-      whenApplied: (position, reached) => runtime.whenApplied(position, reached),
     });
     const replica = identity.index;
     await transport.start(

@@ -25,6 +25,7 @@ function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Sta
     const finish = (): void => {
       cancel();
       core.listeners.delete(listener);
+      core.whenClosed.delete(finish);
       resolve(statuses);
     };
     const finishIfComplete = (): void => {
@@ -38,10 +39,10 @@ function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Sta
         else if (!status && core.router.isConnected(replica)) send([replica], request);
         finishIfComplete();
       },
-      closed: finish,
     };
     const cancel = clock.after(timeoutMs, finish);
     core.listeners.add(listener);
+    core.whenClosed.add(finish);
     send(core.router.reachable, request);
     finishIfComplete();
   });

@@ -1,3 +1,4 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Hash } from '../ports.ts';
@@ -9,19 +10,48 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
 }
 
-type Call<Handler> = Handler extends (state: never, ...rest: infer Rest) => infer Result
-  ? Rest extends []
-    ? (argument?: undefined, options?: CallOptions) => Promise<Result>
-    : undefined extends Rest[0]
-      ? (argument?: Rest[0], options?: CallOptions) => Promise<Result>
-      : (argument: Rest[0], options?: CallOptions) => Promise<Result>
-  : never;
+export interface CommandOptions extends CallOptions {
+  /** A repeat within `idWindow`, from any client, gets the first result or Rejection and changes nothing. */
+  readonly id?: string | number | bigint;
+}
 
-type UntypedCalls = Readonly<Record<string, (argument?: unknown, options?: CallOptions) => Promise<unknown>>>;
+export interface QueryOptions extends CallOptions {
+  /** 'local' asks only the replica in this process, which may be behind, but not behind this handle's own calls. */
+  readonly consistency?: 'linearizable' | 'local';
+}
 
-export type Calls<Handlers> = [keyof Handlers] extends [never]
-  ? UntypedCalls
-  : { readonly [Name in keyof Handlers]: Call<Handlers[Name]> };
+/** `consistency` is that of the first value. */
+export type WatchOptions = Omit<QueryOptions, 'timeoutMs'>;
+
+type ArgumentOf<Handlers, Name extends keyof Handlers, Schemas> =
+  Schemas extends Record<Name, infer Schema extends StandardSchemaV1>
+    ? StandardSchemaV1.InferInput<Schema>
+    : Handlers[Name] extends (state: never, ...rest: infer Rest) => unknown
+      ? Rest extends []
+        ? undefined
+        : Rest[0]
+      : never;
+
+type ResultOf<Handler> = Handler extends (...all: never) => infer Result ? Result : never;
+
+type Arguments<Argument, Options> = undefined extends Argument
+  ? [argument?: Argument, options?: Options]
+  : [argument: Argument, options?: Options];
+
+export type Calls<Handlers, Schemas, Options> = [keyof Handlers] extends [never]
+  ? Readonly<Record<string, (argument?: unknown, options?: Options) => Promise<unknown>>>
+  : {
+      readonly [Name in keyof Handlers]: (
+        ...all: Arguments<ArgumentOf<Handlers, Name, Schemas>, Options>
+      ) => Promise<ResultOf<Handlers[Name]>>;
+    };
+
+export type Watch<Queries, Schemas> = [keyof Queries] extends [never]
+  ? (name: string, argument?: unknown, options?: WatchOptions) => AsyncIterableIterator<unknown>
+  : <Name extends keyof Queries & string>(
+      name: Name,
+      ...all: Arguments<ArgumentOf<Queries, Name, Schemas>, WatchOptions>
+    ) => AsyncIterableIterator<ResultOf<Queries[Name]>>;
 
 export type Role = 'primary' | 'follower' | 'passive' | 'recovering' | 'unreachable';
 
@@ -66,16 +96,24 @@ export interface ViewEvent {
   readonly group: readonly string[];
 }
 
+export interface ReceiptEvent {
+  readonly kind: 'write' | 'read';
+  readonly view: number;
+  readonly position: number;
+  readonly head: Hash;
+  readonly signers: readonly string[];
+}
+
 export interface Events {
   /** A view has started. */
   view: ViewEvent;
   /** A replica is proven faulty. */
   fault: Fault;
+  /** This handle has checked the signatures on a batch of results. */
+  receipt: ReceiptEvent;
 }
 
-export interface Client<Machine extends AnyMachine = AnyMachine> extends AsyncDisposable {
-  readonly commands: Calls<Machine['commands']>;
-  readonly queries: Calls<Machine['queries']>;
+export interface Handle extends AsyncDisposable {
   /** Resolves once the cluster has committed for this handle, and a replica has caught up to that point. */
   ready(options?: CallOptions): Promise<void>;
   /** Asks every replica. It waits 3 seconds by default, and resolves even if nobody answers. */
@@ -88,6 +126,13 @@ export interface Client<Machine extends AnyMachine = AnyMachine> extends AsyncDi
   close(): Promise<void>;
   /** Resolves when the handle has closed: with the reason if it stopped itself. */
   readonly closed: Promise<XPaxosError | undefined>;
+}
+
+export interface Client<Machine extends AnyMachine = AnyMachine> extends Handle {
+  readonly commands: Calls<Machine['commands'], Machine['schemas'], CommandOptions>;
+  readonly queries: Calls<Machine['queries'], Machine['schemas'], QueryOptions>;
+  /** A query's value now, and again whenever it differs. A reader that is slow gets only the latest. */
+  readonly watch: Watch<Machine['queries'], Machine['schemas']>;
 }
 
 export interface Replica<Machine extends AnyMachine = AnyMachine> extends Client<Machine> {

@@ -1,18 +1,50 @@
+import type { Cluster } from '../config/cluster.ts';
+import { BUNDLE_WEIGHT, ENTRY_WEIGHT, OPERATION_WEIGHT } from '../wire/limits.ts';
 import type { Call } from './call.ts';
 
-/** Calls that are not in a bundle yet, in call order. */
+const BATCH_BYTES = 256 * 1024;
+const BATCH_CALLS = 1024;
+
+/** How much goes into one bundle or read. */
+export interface BatchLimits {
+  readonly calls: number;
+  readonly bytes: number;
+}
+
+export function batchLimitsOf({ windowBytes, maxOperationBytes }: Cluster, calls = BATCH_CALLS): BatchLimits {
+  // Bytes and the count of calls each get part of the window, however small it is.
+  const share = (windowBytes - ENTRY_WEIGHT - BUNDLE_WEIGHT) / 4;
+  return {
+    calls: Math.min(calls, Math.floor(share / OPERATION_WEIGHT)),
+    bytes: Math.min(BATCH_BYTES, share, maxOperationBytes),
+  };
+}
+
+/** Calls that are not in a bundle or read yet, in call order. */
 export class CallQueue {
   bytes = 0;
   private calls: Call[] = [];
   private next = 0;
+  private needingLog = 0;
 
   get length(): number {
     return this.calls.length - this.next;
   }
 
+  get needsLog(): boolean {
+    return this.needingLog > 0;
+  }
+
   push(call: Call): void {
     this.calls.push(call);
-    this.bytes += call.operation.length;
+    this.count(call, 1);
+  }
+
+  /** For calls that were taken, and are older than all here. */
+  putBack(calls: readonly Call[]): void {
+    if (calls.length > this.next) [this.calls, this.next] = [[...calls, ...this.all()], calls.length];
+    this.next -= calls.length;
+    calls.forEach((call, at) => this.count((this.calls[this.next + at] = call), 1));
   }
 
   /** Takes calls until `maxCalls` or `maxBytes` is reached, and a larger one alone. Settled ones are dropped. */
@@ -26,10 +58,15 @@ export class CallQueue {
         taken.push(call);
         bytes += length;
       }
-      this.bytes -= length;
+      this.count(call, -1);
     }
-    if (this.next >= this.length) this.compact();
+    if (this.next >= this.length) [this.calls, this.next] = [this.all(), 0];
     return taken;
+  }
+
+  find(fits: (call: Call) => boolean): Call | undefined {
+    for (let at = this.next; at < this.calls.length; at++) if (fits(this.calls[at]!)) return this.calls[at];
+    return undefined;
   }
 
   all(): Call[] {
@@ -37,13 +74,11 @@ export class CallQueue {
   }
 
   dropSettled(): void {
-    this.calls = this.all().filter(({ isSettled }) => !isSettled);
-    this.next = 0;
-    this.bytes = this.calls.reduce((sum, { operation }) => sum + operation.length, 0);
+    for (const call of this.take(Infinity, Infinity)) this.push(call);
   }
 
-  private compact(): void {
-    this.calls = this.all();
-    this.next = 0;
+  private count({ operation, needsLog }: Call, sign: 1 | -1): void {
+    this.bytes += sign * operation.length;
+    if (needsLog) this.needingLog += sign;
   }
 }

@@ -1,15 +1,22 @@
 import { Rejection, XPaxosError } from '../errors.ts';
 import { ResultKind, type Result } from '../machine/operations.ts';
+import type { Reply } from './check-reply.ts';
+
+export const DEFAULT_TIMEOUT_MS = 10_000;
 
 /** One operation on its way, from the caller's side. */
 export interface Call {
+  /** Its place among the calls of its lane. */
+  readonly serial: number;
   readonly name: string;
   readonly operation: Uint8Array;
   readonly timeoutMs: number;
   readonly deadline: number;
   /** `position` is that of the receipt. */
-  readonly resolve: (value: unknown, position: number) => void;
+  readonly resolve: (value: unknown, position: number, reply: Reply) => void;
   readonly reject: (error: XPaxosError<string>) => void;
+  /** True for all but a query, until its read is given up. */
+  needsLog: boolean;
   /** Once it is in a signed bundle it cannot be taken back, and a failure's outcome is unknown. */
   isSent: boolean;
   isSettled: boolean;
@@ -25,25 +32,39 @@ export function failCall(
   call.reject(new XPaxosError(code, message, cause === undefined ? { outcome } : { outcome, cause }));
 }
 
-export function answerCall(call: Call, result: Result, position: number): void {
+export function answerCall(call: Call, result: Result, reply: Reply): void {
   if (call.isSettled) return;
   call.isSettled = true;
-  if (result[0] === ResultKind.returned) return call.resolve(result[1], position);
-  const name = JSON.stringify(call.name);
+  if (result[0] === ResultKind.returned) call.resolve(result[1], reply.receipt.position, reply);
+  else call.reject(errorOf(call.name, result));
+}
+
+export function errorOf(
+  handler: string,
+  result: Exclude<Result, { 0: typeof ResultKind.returned }>,
+): XPaxosError {
+  if (result[0] === ResultKind.rejected) return new Rejection(result[1], result[2]) as XPaxosError;
+  const name = JSON.stringify(handler);
   switch (result[0]) {
-    case ResultKind.rejected:
-      return call.reject(new Rejection(result[1], result[2]));
     case ResultKind.unknownName: {
       const message = `The cluster's machine has no such command or query: ${name}. Check the name and the machine.`;
-      return call.reject(new XPaxosError('MACHINE_MISMATCH', message));
+      return new XPaxosError('MACHINE_MISMATCH', message);
     }
     case ResultKind.tooLarge: {
       const message = `The result of ${name} is larger than maxOperationBytes, so it was undone. Return less at a time.`;
-      return call.reject(new XPaxosError('TOO_LARGE', message));
+      return new XPaxosError('TOO_LARGE', message);
     }
     case ResultKind.failed: {
       const message = `${name} threw, or returned or stored an unsupported value. The replicas' logs have the details.`;
-      return call.reject(new XPaxosError('MACHINE_FAILED', message));
+      return new XPaxosError('MACHINE_FAILED', message);
+    }
+    case ResultKind.idConflict: {
+      const message = `The id of this call to ${name} was used with another command or argument. Give each intent its own id.`;
+      return new XPaxosError('ID_CONFLICT', message);
+    }
+    case ResultKind.unauthorized: {
+      const message = `The cluster file forbids commands such as ${name} under a replica's key. Connect with a client key.`;
+      return new XPaxosError('UNAUTHORIZED', message);
     }
   }
 }

@@ -26,6 +26,10 @@ export class Router {
     return this.connected.has(primary) ? [primary] : this.reachable;
   }
 
+  get isPrimaryLost(): boolean {
+    return this.view > 0 && this.problems.has(this.roster.group(this.view).primary);
+  }
+
   /** Set when so many replicas turn this client away that a correct one must be among them. */
   get refusal(): XPaxosError | undefined {
     const refusals = [...this.problems.values()].filter(({ code }) => code !== 'UNREACHABLE');

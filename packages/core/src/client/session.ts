@@ -1,14 +1,12 @@
 import { decodeResults } from '../machine/operations.ts';
 import type { Hash, Signer } from '../ports.ts';
 import { sealBundle, type Bundle, type BundleContents } from '../wire/bundle.ts';
-import { BUNDLE_WEIGHT, ENTRY_WEIGHT, OPERATION_WEIGHT } from '../wire/limits.ts';
 import type { Answer } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
 import { answerCall, type Call } from './call.ts';
-import type { CallQueue } from './call-queue.ts';
+import type { BatchLimits, CallQueue } from './call-queue.ts';
+import type { Reply } from './check-reply.ts';
 
-const BUNDLE_BYTES = 256 * 1024;
-const BUNDLE_CALLS = 1024;
 const MAX_FLIGHTS = 32;
 /** With this many bundles under way, calls gather until they fill the next. */
 const EAGER_FLIGHTS = 4;
@@ -27,21 +25,16 @@ export class Session {
   private readonly signer: Signer;
   private readonly verifier: Verifier;
   private readonly nonce: string;
-  private readonly bundleBytes: number;
-  private readonly bundleCalls: number;
+  private readonly limits: BatchLimits;
   private id = '';
   private next = 0;
   private readonly flights: Flight[] = [];
 
-  constructor(signer: Signer, verifier: Verifier) {
+  constructor(signer: Signer, verifier: Verifier, limits: BatchLimits) {
     this.signer = signer;
     this.verifier = verifier;
     this.nonce = verifier.crypto.random(16);
-    // Bytes and the count of calls each get part of the window, however small it is.
-    const { windowBytes, maxOperationBytes } = verifier.roster.cluster;
-    const share = (windowBytes - ENTRY_WEIGHT - BUNDLE_WEIGHT) / 4;
-    this.bundleBytes = Math.min(BUNDLE_BYTES, share, maxOperationBytes);
-    this.bundleCalls = Math.min(BUNDLE_CALLS, Math.floor(share / OPERATION_WEIGHT));
+    this.limits = limits;
   }
 
   get calls(): Call[] {
@@ -61,23 +54,23 @@ export class Session {
     return this.flights.some(({ bundle, isDeferred }) => !isDeferred && bundle.digest === digest);
   }
 
-  /** The next bundle to send, if there is one and room for it. */
-  nextBundle(queue: CallQueue): Bundle | undefined {
+  /** The next bundle to send, if there is one and room for it. Without a queue it takes no new calls. */
+  nextBundle(queue: CallQueue | undefined): Bundle | undefined {
     const [oldest] = this.flights;
     if (oldest?.isDeferred) {
       oldest.isDeferred = false;
       return (oldest.bundle = this.seal(oldest.bundle.contents.kind, oldest.first, oldest.calls));
     }
-    if (queue.length === 0) return undefined;
+    if (!queue?.length) return undefined;
     if (this.id === '') return oldest ? undefined : this.launch('open', []);
     if (!this.hasRoom(queue)) return undefined;
-    const calls = queue.take(this.bundleCalls, this.bundleBytes);
+    const calls = queue.take(this.limits.calls, this.limits.bytes);
     return calls.length > 0 ? this.launch('calls', calls) : undefined;
   }
 
-  /** For a certified answer to a bundle that it `awaits`. */
-  settle(digest: Hash, answer: Answer, position: number): void {
-    const index = this.flights.findIndex(({ bundle }) => bundle.digest === digest);
+  /** For the certified answer to a bundle that it `awaits`. */
+  settle(reply: Reply, answer: Answer): void {
+    const index = this.flights.findIndex(({ bundle }) => bundle.digest === reply.bundle);
     const flight = this.flights[index]!;
     if (answer.type === 'opened') this.id = answer.session;
     const results = answer.type === 'executed' ? decodeResults(answer.results) : [];
@@ -86,7 +79,7 @@ export class Session {
     flight.first += results.length;
     if (flight.calls.length > 0 || answer.type === 'deferred') flight.isDeferred = true;
     else this.flights.splice(index, 1);
-    results.forEach((result, offset) => answerCall(answered[offset]!, result, position));
+    results.forEach((result, offset) => answerCall(answered[offset]!, result, reply));
   }
 
   /** Frees its place in the table. With bundles in flight that could cut them off, so it is left to eviction. */
@@ -99,7 +92,7 @@ export class Session {
     const weight = flights.reduce((sum, { bundle }) => sum + bundle.weight, 0);
     if (weight >= this.verifier.roster.cluster.windowBytes || flights.some(({ isDeferred }) => isDeferred))
       return false;
-    const isFull = queue.bytes >= this.bundleBytes || queue.length >= this.bundleCalls;
+    const isFull = queue.bytes >= this.limits.bytes || queue.length >= this.limits.calls;
     return flights.length < (isFull ? MAX_FLIGHTS : EAGER_FLIGHTS);
   }
 

@@ -13,6 +13,14 @@ export interface ClientConfig {
   readonly publicKey: PublicKey;
 }
 
+/** A log lets go of its oldest records once either limit allows it. */
+export interface Retention {
+  /** The newest records up to this size are kept. */
+  readonly bytes?: number;
+  /** Records up to this age are kept. */
+  readonly ms?: number;
+}
+
 export interface Settings {
   /** Δ: the time within which correct replicas reach each other, processing and disk included. */
   readonly deltaMs: number;
@@ -24,6 +32,11 @@ export interface Settings {
   readonly maxOperationBytes: number;
   /** The least log between two checkpoints. A large state stretches it. */
   readonly checkpointBytes: number;
+  /** For how many milliseconds the `id` of a call is remembered. */
+  readonly idWindow: number;
+  readonly retain: Retention;
+  /** Whether the keys of replicas may issue commands. */
+  readonly replicaCommands: boolean;
 }
 
 /** A checked cluster file, with its defaults filled in. */
@@ -48,6 +61,9 @@ export const DEFAULT_SETTINGS: Settings = {
   windowBytes: 6 * 2 ** 20,
   maxOperationBytes: 5 * 2 ** 20,
   checkpointBytes: 32 * 2 ** 20,
+  idWindow: 24 * 3600 * 1000,
+  retain: {},
+  replicaCommands: true,
 };
 
 /** Finding the one live group can take C(n, t+1) views: 6,435 at this size. */

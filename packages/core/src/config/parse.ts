@@ -22,6 +22,7 @@ export interface KeyFile {
 const MAX_CLIENTS = 4096;
 const KIB = 1024;
 const MIB = 1024 * KIB;
+const CENTURY_MS = 100 * 365 * 24 * 3600 * 1000;
 
 // Ids appear in signed text, log lines and file names.
 const ID_RULE =
@@ -35,14 +36,18 @@ function isAddress(address: string): boolean {
 const ADDRESS_RULE = 'must be host:port with a port from 1 to 65535, such as 10.0.0.1:7101 or [::1]:7101';
 const ADDRESS = v.pipe(v.string(ADDRESS_RULE), v.toLowerCase(), v.check(isAddress, ADDRESS_RULE));
 
+function whole(least: number, most: number, otherwise: string): v.GenericSchema<number> {
+  const rule = `must be a whole number from ${least} to ${most}. Leave it out for ${otherwise}`;
+  const inBounds = (value: number): boolean => Number.isInteger(value) && value >= least && value <= most;
+  return v.pipe(v.number(rule), v.check(inBounds, rule));
+}
+
 function setting(
-  name: keyof Settings,
+  name: Exclude<keyof Settings, 'retain' | 'replicaCommands'>,
   least: number,
   most: number,
 ): v.OptionalSchema<v.GenericSchema<number>, number> {
-  const rule = `must be a whole number from ${least} to ${most}. Leave it out for ${DEFAULT_SETTINGS[name]}`;
-  const inBounds = (value: number): boolean => Number.isInteger(value) && value >= least && value <= most;
-  return v.optional(v.pipe(v.number(rule), v.check(inBounds, rule)), DEFAULT_SETTINGS[name]);
+  return v.optional(whole(least, most, String(DEFAULT_SETTINGS[name])), DEFAULT_SETTINGS[name]);
 }
 
 function list<Item extends v.GenericSchema>(
@@ -65,6 +70,15 @@ const CLUSTER = fields({
   windowBytes: setting('windowBytes', 32 * KIB, 256 * MIB),
   maxOperationBytes: setting('maxOperationBytes', KIB, 64 * MIB),
   checkpointBytes: setting('checkpointBytes', 16 * KIB, 16 * 1024 * MIB),
+  idWindow: setting('idWindow', 100, CENTURY_MS),
+  retain: v.optional(
+    fields({
+      bytes: v.optional(whole(KIB, 2 ** 50, 'no limit')),
+      ms: v.optional(whole(100, CENTURY_MS, 'no limit')),
+    }),
+    DEFAULT_SETTINGS.retain,
+  ),
+  replicaCommands: v.optional(v.boolean('must be true or false'), DEFAULT_SETTINGS.replicaCommands),
 });
 
 const KEY = fields({ version: VERSION, secretKey: hex(64) });

@@ -10,6 +10,8 @@ export class Roster {
   readonly t: number;
   /** Membership never changes yet; every statement names its epoch so that it can. */
   readonly epoch: number = 0;
+  /** Only a restore from a backup would raise it. */
+  readonly generation: number = 1;
   readonly everyone: readonly ReplicaIndex[];
   readonly groups: readonly Group[];
   /** Covers all that replicas must agree on. Addresses and timing may differ or change. */
@@ -32,6 +34,10 @@ export class Roster {
       cluster.windowBytes,
       cluster.maxOperationBytes,
       cluster.checkpointBytes,
+      cluster.idWindow,
+      cluster.retain.bytes,
+      cluster.retain.ms,
+      cluster.replicaCommands,
       [...this.callers],
     ];
     this.fingerprint = crypto.hash(`xpaxos/1 cluster ${JSON.stringify(agreed)}`);

@@ -1,3 +1,4 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { XPaxosError } from '../errors.ts';
 
 export interface Caller {
@@ -7,15 +8,38 @@ export interface Caller {
 
 /** All that a handler may know of the world. It is the same on every replica. */
 export interface Context {
-  /** Agreed time, in milliseconds since 1970. It never goes back. */
+  /** Agreed time, in milliseconds since 1970. From command to command it never goes back. */
   readonly now: number;
   /** Unique and rising per command. A query sees the latest command's. */
   readonly index: number;
+  /** Which life of the cluster this is. With `index` it makes a fencing token. */
+  readonly generation: number;
   readonly caller: Caller;
 }
 
-// `never` lets each handler declare its own argument type.
-export type Handlers<State> = Record<string, (state: State, argument: never, context: Context) => unknown>;
+type Handler<State, Argument> = (state: State, argument: Argument, context: Context) => unknown;
+
+/** `never` lets a handler with no schema declare its own argument type. */
+type Handlers<State> = Record<string, Handler<State, never>>;
+
+type OutputOf<Schema> = Schema extends StandardSchemaV1 ? StandardSchemaV1.InferOutput<Schema> : never;
+
+type Checked<State, Schemas> = { readonly [Name in keyof Schemas]?: Handler<State, OutputOf<Schemas[Name]>> };
+
+type Synchronous<Given> = [Extract<ResultOf<Given[keyof Given]>, PromiseLike<unknown>>] extends [never]
+  ? unknown
+  : { readonly error: 'A handler must finish at once, and cannot return a promise' };
+
+type ResultOf<Of> = Of extends (...all: never) => infer Result
+  ? unknown extends Result
+    ? never
+    : Result
+  : never;
+
+type Declared<Given, State, Schemas> = Given &
+  Handlers<NoInfer<State>> &
+  Checked<NoInfer<State>, NoInfer<Schemas>> &
+  Synchronous<Given>;
 
 /** For a machine that keeps its state itself, such as on disk. Plain state needs neither method. */
 export interface OwnStorage<State> {
@@ -25,23 +49,28 @@ export interface OwnStorage<State> {
   restore?(chunks: AsyncIterable<Uint8Array>): State | Promise<State>;
 }
 
-export interface Machine<State, Commands, Queries> extends OwnStorage<State> {
+export interface Machine<State, Commands, Queries, Schemas = object> extends OwnStorage<State> {
   readonly name: string;
   readonly version: number;
   readonly initial: () => State;
   readonly commands: Commands;
   readonly queries: Queries;
+  readonly schemas: Schemas;
 }
 
 export type AnyMachine = Machine<unknown, object, object>;
 
-export interface MachineDefinition<State, Commands, Queries> extends OwnStorage<NoInfer<State>> {
+export interface MachineDefinition<State, Commands, Queries, Schemas = object> extends OwnStorage<
+  NoInfer<State>
+> {
   readonly name: string;
   /** 1 by default. */
   readonly version?: number;
   readonly initial: () => State;
-  readonly commands: Commands & Handlers<NoInfer<State>>;
-  readonly queries?: Queries & Handlers<NoInfer<State>>;
+  /** By handler name: a Standard Schema that checks its argument on the replicas, and gives it its type. */
+  readonly schemas?: Schemas;
+  readonly commands: Declared<Commands, State, Schemas>;
+  readonly queries?: Declared<Queries, State, Schemas>;
 }
 
 export const MAX_NAME_LENGTH = 128;
@@ -62,14 +91,31 @@ function checkHandlers(field: string, handlers: unknown): void {
   }
 }
 
+function checkSchemas(schemas: unknown, names: readonly string[]): void {
+  if (typeof schemas !== 'object' || schemas === null) refuse('"schemas" must be an object of schemas');
+  for (const [name, schema] of Object.entries(schemas) as [string, Partial<StandardSchemaV1> | null][]) {
+    if (!names.includes(name)) refuse(`schemas.${name} is for no command or query. Check its name`);
+    if (typeof schema?.['~standard']?.validate !== 'function') {
+      refuse(`schemas.${name} must be a Standard Schema, such as one of Zod, Valibot or ArkType`);
+    }
+  }
+}
+
 /** Describes a deterministic state machine. Handlers change `state` in place and return the result. */
-export function defineMachine<State, Commands, Queries = object>(
-  definition: MachineDefinition<State, Commands, Queries>,
-): Machine<State, Commands, Queries> {
+export function defineMachine<State, Commands, Queries = object, Schemas = object>(
+  definition: MachineDefinition<State, Commands, Queries, Schemas>,
+): Machine<State, Commands, Queries, Schemas> {
   if (typeof definition !== 'object' || (definition as unknown) === null) {
     refuse('pass an object with "name", "initial" and "commands"');
   }
-  const { name, version = 1, initial, commands, queries = {} as Queries } = definition;
+  const {
+    name,
+    version = 1,
+    initial,
+    commands,
+    queries = {} as Queries,
+    schemas = {} as Schemas,
+  } = definition;
   if (typeof name !== 'string' || name === '' || name.length > MAX_NAME_LENGTH) {
     refuse(`"name" must be a string of 1 to ${MAX_NAME_LENGTH} characters`);
   }
@@ -77,9 +123,10 @@ export function defineMachine<State, Commands, Queries = object>(
   if (typeof initial !== 'function') refuse('"initial" must be a function that returns the first state');
   checkHandlers('commands', commands);
   checkHandlers('queries', queries);
+  checkSchemas(schemas, Object.keys({ ...commands, ...queries }));
   const ownStorage = [typeof definition.snapshot, typeof definition.restore];
   if (ownStorage.some((type) => type !== 'undefined') && ownStorage.some((type) => type !== 'function')) {
     refuse('give both "snapshot" and "restore" as functions, or neither');
   }
-  return { ...definition, name, version, initial, commands, queries };
+  return { ...definition, name, version, initial, commands, queries, schemas };
 }

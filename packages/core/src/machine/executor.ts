@@ -1,46 +1,55 @@
-import { concatBytes } from '@noble/hashes/utils.js';
 import type { Roster } from '../config/roster.ts';
+import type { Job } from '../job.ts';
 import type { Crypto, Hash, PublicKey } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
 import { encode } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
-import { RESULT_BYTES_PER_BUNDLE } from '../wire/limits.ts';
-import { Documents } from '../wire/msgpack.ts';
+import type { ReadRequest } from '../wire/read.ts';
 import { answer, leafHash, MerkleTree, NO_RESULTS, runningHash, type MachineId } from '../wire/results.ts';
-import type { AnyMachine } from './define-machine.ts';
+import type { Archive } from './archive.ts';
+import type { AnyMachine, Caller } from './define-machine.ts';
+import { IdTable } from './ids/id-table.ts';
 import { MachineHost, type FailureListener } from './machine-host.ts';
-import type { SessionTable } from './sessions.ts';
+import type { Pages } from './pages.ts';
+import { Runner, type Ran } from './runner.ts';
+import { SessionTable } from './sessions.ts';
 import type { HeldState, Snapshot } from './state/held-state.ts';
 
-export interface Execution {
-  readonly entry: Entry;
-  /** One encoded answer per bundle. */
+export interface Answers {
+  /** One encoded answer per bundle or read. */
   readonly answers: readonly Uint8Array[];
   readonly tree: MerkleTree;
+}
+
+export interface Execution extends Answers {
+  readonly entry: Entry;
   /** The running hash of results, before and after. */
   readonly previous: Hash;
   readonly digest: Hash;
+  readonly ranCommands: boolean;
 }
-
-/** Work that may be paused at each `yield`. */
-export type Work<T> = Generator<undefined, T, undefined>;
-
-const OPERATIONS_PER_PAUSE = 32;
 
 type Progress = Pick<Manifest, 'position' | 'head' | 'time' | 'results' | 'commandCount'>;
 
 /** All that a checkpoint holds, fixed at one position. */
 export interface Frozen {
   readonly at: Progress;
+  readonly pages: readonly Hash[];
   readonly sessions: Iterable<Uint8Array>;
+  readonly ids: Iterable<Uint8Array>;
   readonly state: Snapshot;
 }
 
-/** The same, brought back to life. The initial state is at no checkpoint. */
-export interface Thawed {
-  readonly at: Manifest | undefined;
+/** What the library itself replicates, beside the machine's state. */
+export interface Tables {
   readonly sessions: SessionTable;
+  readonly ids: IdTable;
+}
+
+/** A checkpoint, brought back to life. The initial state is at none. */
+export interface Thawed extends Tables {
+  readonly at: Manifest | undefined;
   readonly state: HeldState;
 }
 
@@ -48,69 +57,123 @@ export interface ExecutorParts {
   readonly machine: AnyMachine;
   readonly roster: Roster;
   readonly crypto: Crypto;
+  readonly pages: Pages;
   readonly onFailure: FailureListener;
 }
 
-/** Applies entries in order to the session table and the machine. */
+export function emptyTables({ roster, crypto, pages }: ExecutorParts): Tables {
+  const { windowBytes, idWindow } = roster.cluster;
+  return { sessions: new SessionTable(windowBytes), ids: new IdTable(pages, crypto, idWindow) };
+}
+
+/** Applies entries in order to the tables and the machine, and answers reads between them. */
 export class Executor {
   private readonly roster: Roster;
   private readonly crypto: Crypto;
   private readonly machine: MachineId;
   private readonly host: MachineHost;
+  private readonly runner: Runner;
   private readonly sessions: SessionTable;
-  private last: Entry | undefined;
+  private readonly ids: IdTable;
+  private last: Pick<Entry, 'position' | 'head' | 'time'> | undefined;
   private digest: Hash;
-  /** Where the results of the bundle in hand gather. */
-  private results: Uint8Array = new Uint8Array();
 
-  constructor({ at, sessions, state }: Thawed, { machine, roster, crypto, onFailure }: ExecutorParts) {
+  constructor({ at, sessions, ids, state }: Thawed, parts: ExecutorParts) {
+    const { machine, roster, crypto, pages, onFailure } = parts;
     this.roster = roster;
     this.crypto = crypto;
     this.machine = { name: machine.name, version: machine.version };
-    this.host = new MachineHost(
-      machine,
-      state,
-      at?.commandCount ?? 0,
-      roster.cluster.maxOperationBytes,
-      onFailure,
-    );
+    this.host = new MachineHost(machine, state, at?.commandCount ?? 0, roster, onFailure);
+    this.runner = new Runner(this.host, ids, pages);
     this.sessions = sessions;
+    this.ids = ids;
+    this.last = at;
     this.digest = at?.results ?? NO_RESULTS;
+  }
+
+  /** The records of a log. */
+  get history(): Archive | undefined {
+    return this.host.state.history;
+  }
+
+  /** All that the state refers to. */
+  get pages(): Hash[] {
+    return [...this.ids.hashes, ...(this.history?.hashes ?? [])];
+  }
+
+  /** Of pages that only the last checkpoint still refers to. */
+  get freedBytes(): number {
+    return this.ids.freedBytes + (this.history?.freedBytes ?? 0);
   }
 
   /** Between two entries, after at least one. */
   freeze(wake: () => void): Frozen {
     const { position, head, time } = this.last!;
-    const at = { position, head, time, results: this.digest, commandCount: this.host.commandCount };
-    return { at, sessions: this.sessions.freeze(), state: this.host.state.snapshot(wake) };
+    return {
+      at: { position, head, time, results: this.digest, commandCount: this.host.commandCount },
+      pages: this.pages,
+      sessions: this.sessions.freeze(),
+      ids: this.ids.freeze(),
+      state: this.host.state.snapshot(wake),
+    };
   }
 
-  *execute(entry: Entry): Work<Execution> {
+  *execute(entry: Entry): Job<Execution> {
+    const { history } = this;
+    const { commandCount } = this.host;
+    const { answers, tree } = yield* this.answerAll(entry.bundles, (bundle, index) =>
+      this.answer(bundle, entry, index),
+    );
+    this.ids.expire(entry.time);
+    history?.trim(history.firstAt(entry.time));
+    const previous = this.digest;
+    this.last = entry;
+    this.digest = runningHash(this.crypto, previous, entry.head, tree.root);
+    const ranCommands = this.host.commandCount > commandCount;
+    return { entry, answers, tree, previous, digest: this.digest, ranCommands };
+  }
+
+  /** Between two entries, for requests of known keys. */
+  read(requests: readonly ReadRequest[], now: number): Job<Answers> {
+    return this.answerAll(requests, (request) => this.answerRead(request, now));
+  }
+
+  /** Between two entries. */
+  query(operations: Uint8Array, count: number, clock: number, caller: Caller): Job<Ran> {
+    const now = Math.max(clock, this.last?.time ?? 0);
+    return this.runner.run({ operations, count, now, caller, mayCommand: false });
+  }
+
+  private *answerAll<Request extends Bundle | ReadRequest>(
+    requests: readonly Request[],
+    answerOne: (request: Request, index: number) => Job<Uint8Array>,
+  ): Job<Answers> {
     const answers: Uint8Array[] = [];
     const leaves: Hash[] = [];
     const answerBytes = new Map<PublicKey, number>();
-    for (const [index, bundle] of entry.bundles.entries()) {
-      const { key } = bundle.contents;
+    for (const [index, request] of requests.entries()) {
+      const { key } = request.contents;
       const spent = answerBytes.get(key) ?? 0;
       // A small entry could otherwise ask for gigabytes of results at once.
       const encoded =
         spent < this.roster.cluster.windowBytes
-          ? yield* this.answer(bundle, entry, index)
+          ? yield* answerOne(request, index)
           : encode(answer, { type: 'deferred' });
       answerBytes.set(key, spent + encoded.length);
       answers.push(encoded);
-      leaves.push(leafHash(this.crypto, bundle.digest, encoded));
-      yield;
+      leaves.push(leafHash(this.crypto, request.digest, encoded));
+      yield 'busy';
     }
-    const tree = new MerkleTree(this.crypto, leaves);
-    const previous = this.digest;
-    this.last = entry;
-    this.digest = runningHash(this.crypto, previous, entry.head, tree.root);
-    return { entry, answers, tree, previous, digest: this.digest };
+    return { answers, tree: new MerkleTree(this.crypto, leaves) };
   }
 
-  private *answer({ contents, operations }: Bundle, entry: Entry, index: number): Work<Uint8Array> {
-    const { key, nonce, kind, first, acknowledged } = contents;
+  private *answerRead({ contents, operations }: ReadRequest, now: number): Job<Uint8Array> {
+    const ran = yield* this.query(operations, contents.count, now, this.roster.callerOf(contents.key)!);
+    return encode(answer, { type: 'read', machine: this.machine, ...ran });
+  }
+
+  private *answer({ contents, operations }: Bundle, entry: Entry, index: number): Job<Uint8Array> {
+    const { key, nonce, kind, first, acknowledged, count } = contents;
     const { sessions } = this;
     const caller = this.roster.callerOf(key);
     if (caller && kind === 'open') {
@@ -127,22 +190,10 @@ export class Executor {
     }
     if (first > session.next || sessions.isFull(session)) return encode(answer, { type: 'deferred' });
 
-    const documents = new Documents(operations);
-    let count = 0;
-    let length = 0;
-    while (count < contents.count && length < RESULT_BYTES_PER_BUNDLE) {
-      length = this.appendResult(length, this.host.run(documents, entry.time, caller));
-      if (++count % OPERATIONS_PER_PAUSE === 0) yield;
-    }
-    const encoded = encode(answer, { type: 'executed', count, results: this.results.subarray(0, length) });
-    if (count > 0) sessions.hold(session, count, encoded);
+    const mayCommand = caller.role !== 'replica' || this.roster.cluster.replicaCommands;
+    const ran = yield* this.runner.run({ operations, count, now: entry.time, caller, mayCommand });
+    const encoded = encode(answer, { type: 'executed', ...ran });
+    if (ran.count > 0) sessions.hold(session, ran.count, encoded);
     return encoded;
-  }
-
-  private appendResult(offset: number, result: Uint8Array): number {
-    const end = offset + result.length;
-    if (end > this.results.length) this.results = concatBytes(this.results, new Uint8Array(end));
-    this.results.set(result, offset);
-    return end;
   }
 }

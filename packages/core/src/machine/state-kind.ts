@@ -1,10 +1,15 @@
 import { messageOf, XPaxosError } from '../errors.ts';
-import type { AnyMachine } from './define-machine.ts';
+import { Archive } from './archive.ts';
+import type { ExecutorParts } from './executor.ts';
+import { logMachine } from './log-machine.ts';
 import type { StateKind } from './state/held-state.ts';
+import { logState } from './state/log-state.ts';
 import { plainState } from './state/plain-state.ts';
 import { streamedState } from './state/streamed-state.ts';
 
-export function stateKindOf(machine: AnyMachine): StateKind {
+export function stateKindOf({ machine, roster, crypto, pages }: ExecutorParts): StateKind {
+  if (machine.name === logMachine.name)
+    return logState(() => new Archive(pages, roster.cluster.retain), crypto);
   const initial = (): unknown => {
     try {
       return machine.initial();

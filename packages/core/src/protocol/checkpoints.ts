@@ -242,8 +242,12 @@ export class Checkpoints {
     // A transfer that has turned to another checkpoint may turn back.
     const { checkpoint: adopted } = this.context.state;
     const offered = [...this.offers.values()].filter((offer) => positionOf(offer) > positionOf(adopted));
-    const stable = [...this.loadable, this.transfer?.checkpoint, ...offered];
+    const stable = [...this.loadable, this.transfer?.checkpoint];
     const manifests = [...this.own, ...stable.flatMap((checkpoint) => checkpoint?.manifest ?? [])];
-    this.context.effects.emit({ type: 'keep-chunks', manifests });
+    this.context.effects.emit({
+      type: 'keep-chunks',
+      manifests,
+      offered: offered.map(({ manifest }) => manifest),
+    });
   }
 }

@@ -132,15 +132,8 @@ export class CommonCase {
     }
     // A correct primary stays within a window of its last receipt, which holds this member's RESULT.
     if (entry.weight > this.pipeline.room(this.answered)) return 'window-overflow';
-    if (!this.isTimely(entry.time, state.tip.time)) return 'bad-stamp';
+    if (!this.context.isTimely(entry.time, state.tip.time)) return 'bad-stamp';
     return verifier.bundlesOf(entry) ? undefined : 'bad-bundle';
-  }
-
-  private isTimely(stamp: number, parentStamp: number): boolean {
-    const { roster, suspicion, time } = this.context;
-    const { skewMs } = roster.cluster;
-    if (stamp < parentStamp || stamp < time.wall - skewMs - suspicion.timeout) return false;
-    return stamp === parentStamp || stamp <= time.wall + skewMs;
   }
 
   private accept(prepare: Statement, entry: Entry): void {

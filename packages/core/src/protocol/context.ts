@@ -73,6 +73,14 @@ export class Context {
     return false;
   }
 
+  /** Whether the primary may have given this stamp to what follows an entry. */
+  isTimely(stamp: number, parentStamp: number): boolean {
+    const { roster, suspicion, time } = this;
+    const { skewMs } = roster.cluster;
+    if (stamp < parentStamp || stamp < time.wall - skewMs - suspicion.timeout) return false;
+    return stamp === parentStamp || stamp <= time.wall + skewMs;
+  }
+
   finalize(point: Point): void {
     if (point.position > this.final && this.state.log.includes(point)) this.final = point.position;
   }

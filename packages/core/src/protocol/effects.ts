@@ -6,6 +6,7 @@ import type { Receipt } from '../wire/statement.ts';
 import type { DurableState } from './durable-state.ts';
 import type { ReplicaIndex } from './groups.ts';
 import type { StoredEntry } from './log.ts';
+import type { ReadBatch } from './reads.ts';
 import type { Selection } from './select-log.ts';
 import type { Complaint } from './suspicion.ts';
 
@@ -15,6 +16,8 @@ export type Notice =
   | { readonly type: 'selected'; readonly view: number; readonly selection: Selection }
   | { readonly type: 'started'; readonly view: number }
   | { readonly type: 'receipt'; readonly receipt: Receipt }
+  /** With no receipt, the members did not agree in time. */
+  | { readonly type: 'read-closed'; readonly batch: ReadBatch; readonly receipt: Receipt | undefined }
   | { readonly type: 'fault'; readonly evidence: Evidence }
   | { readonly type: 'recovering' }
   | { readonly type: 'recovered' }
@@ -41,7 +44,12 @@ export interface Persist {
 
 export type Effect =
   | Persist
-  | { readonly type: 'keep-chunks'; readonly manifests: readonly Manifest[] }
+  | {
+      readonly type: 'keep-chunks';
+      readonly manifests: readonly Manifest[];
+      readonly offered: readonly Manifest[];
+    }
+  | { readonly type: 'evaluate'; readonly batch: ReadBatch }
   | { readonly type: 'send'; readonly to: readonly ReplicaIndex[]; readonly message: PeerMessage }
   /** Send these entries, reading them from disk if need be. */
   | {

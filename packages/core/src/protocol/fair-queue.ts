@@ -1,15 +1,19 @@
 import type { Hash } from '../ports.ts';
-import type { Bundle } from '../wire/bundle.ts';
 
-interface Lane {
-  readonly bundles: Map<Hash, Bundle>;
+interface Weighed {
+  readonly digest: Hash;
+  readonly weight: number;
+}
+
+interface Lane<Item> {
+  readonly items: Map<Hash, Item>;
   weight: number;
 }
 
-/** Waiting bundles, served in turn among their senders so that none can starve another. */
-export class FairQueue<Sender> {
+/** Waiting bundles or reads, served in turn among their senders so that none can starve another. */
+export class FairQueue<Sender, Item extends Weighed> {
   // A Map iterates in insertion order, which is the order of turns.
-  private readonly lanes = new Map<Sender, Lane>();
+  private readonly lanes = new Map<Sender, Lane<Item>>();
   private readonly maxLaneWeight: number;
 
   constructor(maxLaneWeight: number) {
@@ -17,22 +21,22 @@ export class FairQueue<Sender> {
   }
 
   /** Drops a repeat, and what does not fit: the client will send it again. */
-  add(sender: Sender, bundle: Bundle): void {
-    const lane = this.lanes.get(sender) ?? { bundles: new Map<Hash, Bundle>(), weight: 0 };
-    if (lane.bundles.has(bundle.digest) || lane.weight + bundle.weight > this.maxLaneWeight) return;
-    lane.bundles.set(bundle.digest, bundle);
-    lane.weight += bundle.weight;
+  add(sender: Sender, item: Item): void {
+    const lane = this.lanes.get(sender) ?? { items: new Map<Hash, Item>(), weight: 0 };
+    if (lane.items.has(item.digest) || lane.weight + item.weight > this.maxLaneWeight) return;
+    lane.items.set(item.digest, item);
+    lane.weight += item.weight;
     this.lanes.set(sender, lane);
   }
 
-  peek(): Bundle | undefined {
-    return this.lanes.values().next().value?.bundles.values().next().value;
+  peek(): Item | undefined {
+    return this.lanes.values().next().value?.items.values().next().value;
   }
 
   /** Removes what `peek` gives, and passes the turn on. */
   shift(): void {
     for (const [sender, lane] of this.lanes) {
-      this.remove(sender, lane.bundles.keys().next().value!);
+      this.remove(sender, lane.items.keys().next().value!);
       if (this.lanes.delete(sender)) this.lanes.set(sender, lane);
       return;
     }
@@ -40,10 +44,10 @@ export class FairQueue<Sender> {
 
   remove(sender: Sender, digest: Hash): void {
     const lane = this.lanes.get(sender);
-    const bundle = lane?.bundles.get(digest);
-    if (!lane || !bundle) return;
-    lane.bundles.delete(digest);
-    lane.weight -= bundle.weight;
-    if (lane.bundles.size === 0) this.lanes.delete(sender);
+    const item = lane?.items.get(digest);
+    if (!lane || !item) return;
+    lane.items.delete(digest);
+    lane.weight -= item.weight;
+    if (lane.items.size === 0) this.lanes.delete(sender);
   }
 }

@@ -1,17 +1,22 @@
+import type { Hash } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
 import type { Pardon } from '../wire/evidence.ts';
 import type { PeerMessage } from '../wire/messages.ts';
+import type { ReadRequest } from '../wire/read.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { Applied } from './fault-detection.ts';
 import type { ReplicaIndex } from './groups.ts';
 import type { StoredEntry } from './log.ts';
+import type { ReadBatch } from './reads.ts';
 
 /** All that the runtime can tell the protocol. */
 export type Input =
   | { readonly type: 'message'; readonly from: ReplicaIndex; readonly message: PeerMessage }
   | { readonly type: 'link'; readonly peer: ReplicaIndex; readonly up: boolean }
   | { readonly type: 'bundle'; readonly bundle: Verified<Bundle> }
+  | { readonly type: 'read'; readonly request: ReadRequest }
+  | { readonly type: 'evaluated'; readonly batch: ReadBatch; readonly digest: Hash }
   | { readonly type: 'pardon'; readonly pardon: Pardon }
   | { readonly type: 'synced'; readonly records: number }
   | { readonly type: 'applied'; readonly applied: Applied }

@@ -21,8 +21,8 @@ interface Watch {
 /** The bundles that wait for a place in one view's log: the primary orders them, a follower sees that it does. */
 export class Intake {
   private readonly context: Context;
-  private readonly requested: FairQueue<PublicKey>;
-  private readonly forwarded: FairQueue<ReplicaIndex>;
+  private readonly requested: FairQueue<PublicKey, Bundle>;
+  private readonly forwarded: FairQueue<ReplicaIndex, Bundle>;
   private readonly watched = new Map<Hash, Watch>();
   private forwardedGoesFirst = true;
 

@@ -16,6 +16,7 @@ import type { ReplicaIndex } from './groups.ts';
 import type { Input } from './inputs.ts';
 import { Intake } from './intake.ts';
 import { LazyReplication } from './lazy-replication.ts';
+import { Reads } from './reads.ts';
 import { Standing } from './standing.ts';
 import { extendProof, shortestProof, type Complaint } from './suspicion.ts';
 import { ViewChange } from './view-change.ts';
@@ -32,6 +33,7 @@ export class Protocol {
   private intake: Intake;
   private viewChange: ViewChange | undefined;
   private commonCase: CommonCase | undefined;
+  private reads: Reads | undefined;
   /** This replica's report for the present view, until that view starts. */
   private report: Report | undefined;
   private isAnnounced = false;
@@ -98,6 +100,10 @@ export class Protocol {
         return input.up ? this.greet(input.peer) : this.catchUp.linkLost(input.peer);
       case 'bundle':
         return this.intake.fromClient(input.bundle);
+      case 'read':
+        return this.reads?.fromClient(input.request);
+      case 'evaluated':
+        return this.reads?.evaluated(input.batch, input.digest);
       case 'pardon':
         return this.detector.grant(input.pardon);
       case 'synced':
@@ -122,6 +128,8 @@ export class Protocol {
       case 'entries-damaged':
         return this.entryRepair.add(input.entries);
       case 'disk-idle':
+        // First, so that they need not wait for the next entry.
+        this.reads?.flush();
         return this.commonCase?.flush();
       case 'tick':
         return this.tick();
@@ -139,6 +147,10 @@ export class Protocol {
         return this.commonCase?.receivePrepare(from, message);
       case 'statement':
         return this.receiveStatement(from, message.statement);
+      case 'reads':
+        return this.reads?.receiveBatch(from, message);
+      case 'read-result':
+        return this.reads?.receiveResult(from, message);
       case 'forward': {
         const { bundle, tip } = message;
         const isForMe = this.standing.role === 'primary' && roster.isMember(from, state.view);
@@ -218,6 +230,7 @@ export class Protocol {
     const { others, time } = this.context;
     this.context.wakeAt = Infinity;
     this.commonCase?.tick();
+    this.reads?.tick();
     this.viewChange?.tick();
     this.context.suspicion.noticeSilence(time.running);
     // Founding has no timeout that would make up for a lost report.
@@ -261,7 +274,7 @@ export class Protocol {
   }
 
   private standDown(): void {
-    this.viewChange = this.commonCase = undefined;
+    this.viewChange = this.commonCase = this.reads = undefined;
     this.catchUp.viewLeft();
     this.lazy.viewLeft();
   }
@@ -310,6 +323,7 @@ export class Protocol {
     // Sent first, so that no member gets a message of this view before its START.
     effects.send(others, { type: 'start', start });
     this.lazy.viewStarted(start.view);
+    this.reads = new Reads(this.context, start);
     this.commonCase = new CommonCase(this.context, start, {
       intake: this.intake,
       detector: this.detector,

@@ -1,5 +1,11 @@
-import { Executor, type Execution, type ExecutorParts, type Thawed, type Work } from '../machine/executor.ts';
-import { SessionTable } from '../machine/sessions.ts';
+import { runSlice, SLICE_MS, type Job } from '../job.ts';
+import {
+  emptyTables,
+  Executor,
+  type Execution,
+  type ExecutorParts,
+  type Thawed,
+} from '../machine/executor.ts';
 import type { StateKind } from '../machine/state/held-state.ts';
 import { stateKindOf } from '../machine/state-kind.ts';
 import type { Clock, Hash } from '../ports.ts';
@@ -9,8 +15,10 @@ import type { Entry } from '../wire/entry.ts';
 import { MAX_ENTRIES_PER_MESSAGE } from '../wire/limits.ts';
 import { CheckpointLoader } from './checkpoint-loader.ts';
 import { CheckpointWriter } from './checkpoint-writer.ts';
-import { runSlice, SLICE_MS } from './job.ts';
+import type { ChunkStore } from './chunk-store.ts';
 import type { Journal } from './journal.ts';
+import type { PageStore } from './page-store.ts';
+import type { ReadQueue } from './read-queue.ts';
 
 const READ_AHEAD_WEIGHT = 4 * 2 ** 20;
 // Replicas must agree on where checkpoints fall, so changing one of these changes the stored format.
@@ -30,62 +38,62 @@ export interface ApplierListener {
 
 export interface ApplierParts extends ExecutorParts {
   readonly journal: Journal;
+  readonly chunks: ChunkStore;
+  readonly pages: PageStore;
+  readonly reads: ReadQueue;
   readonly clock: Clock;
 }
 
-/** Keeps the machine's state: loads it, feeds it final entries and checkpoints it, all in short slices. */
+/** Keeps the machine's state: loads it, feeds it final entries and reads, and checkpoints it, all in short slices. */
 export class Applier {
   position = 0;
+  /** Undefined while a checkpoint is being loaded. */
+  executor: Executor | undefined;
   private readonly parts: ApplierParts;
   private readonly listener: ApplierListener;
   private readonly wake: () => void;
   private readonly kind: StateKind;
-  private executor: Executor | undefined;
   private loader: CheckpointLoader | undefined;
   private writer: CheckpointWriter | undefined;
   private sinceCheckpoint = { weight: 0, entries: 0 };
   private checkpointCost = 0;
   /** In falling order, so that the next is last. Undefined while a read is under way. */
   private readAhead: { entries: Entry[] | undefined } = { entries: [] };
-  private current: { readonly work: Work<Execution>; ms: number } | undefined;
+  private current: Job<void> | undefined;
+  /** Since the last entry was applied. Every member answers the same reads, so their time counts with the next. */
+  private busyMs = 0;
+  private areLocalReadsNext = true;
 
   constructor(parts: ApplierParts, listener: ApplierListener) {
     this.parts = parts;
     this.listener = listener;
     this.wake = (): void => listener.wake();
-    this.kind = stateKindOf(parts.machine);
+    this.kind = stateKindOf(parts);
     this.load(parts.journal.state.checkpoint?.manifest);
   }
 
-  /** Of the checkpoint being written. */
-  get openChunks(): readonly Hash[] {
-    return this.writer?.chunks ?? [];
+  /** The chunks that no finished checkpoint may list yet. */
+  get inUse(): Hash[] {
+    return [...(this.writer?.inUse ?? []), ...(this.executor?.pages ?? [])];
   }
 
   /** Drops the state, and starts again from a stored checkpoint or from nothing. */
   load(manifest: Manifest | undefined): void {
-    const { roster, crypto, journal } = this.parts;
-    const { windowBytes } = roster.cluster;
+    const { chunks, crypto } = this.parts;
+    const tables = emptyTables(this.parts);
     const { kind, wake } = this;
     this.stop();
     this.position = 0;
     this.sinceCheckpoint = { weight: 0, entries: 0 };
     this.checkpointCost = manifest?.cost ?? 0;
-    if (manifest)
-      this.loader = new CheckpointLoader(manifest, {
-        storage: journal.storage,
-        crypto,
-        kind,
-        windowBytes,
-        wake,
-      });
-    else this.begin({ at: undefined, sessions: new SessionTable(windowBytes), state: kind.initial() });
+    if (manifest) this.loader = new CheckpointLoader(manifest, { chunks, crypto, kind, tables, wake });
+    else this.begin({ at: undefined, ...tables, state: kind.initial() });
   }
 
   stop(): void {
     this.writer?.cancel();
     this.loader?.cancel();
-    this.executor = this.loader = this.writer = this.current = undefined;
+    this.executor = this.loader = this.writer = this.current = this.parts.pages.awaited = undefined;
     this.readAhead = { entries: [] };
   }
 
@@ -122,33 +130,50 @@ export class Applier {
     const { clock } = this.parts;
     let now = clock.monotonic();
     const sliceEnds = now + SLICE_MS;
-    while (this.executor && (this.current ?? this.checkpointIfDue(this.executor)) && this.position < final) {
+    while (this.executor && (this.current ??= this.nextJob(this.executor, final))) {
       if (now >= sliceEnds) return this.wake();
-      const entry = this.current ? undefined : this.nextEntry(final);
-      const current = (this.current ??= entry && { work: this.executor.execute(entry), ms: 0 });
-      if (!current) return;
-      const step = current.work.next();
+      const step = this.current.next();
       const before = now;
       now = clock.monotonic();
-      current.ms += now - before;
-      if (!step.done) continue;
-      this.current = undefined;
-      this.position++;
-      this.sinceCheckpoint.entries++;
-      this.sinceCheckpoint.weight += step.value.entry.weight;
-      this.listener.applied(step.value, current.ms);
+      this.busyMs += now - before;
+      if (step.done) this.current = undefined;
+      else if (step.value === 'waiting') return;
     }
+  }
+
+  private nextJob(executor: Executor, final: number): Job<void> | undefined {
+    const { reads } = this.parts;
+    const mayApply = this.checkpointIfDue(executor) && this.position < final;
+    const batch = reads.nextBatch(executor, this.position);
+    if (batch) return batch;
+    // Local reads and entries take turns, so that neither can starve the other.
+    const local = (this.areLocalReadsNext || !mayApply) && reads.dueLocally(executor, this.position);
+    this.areLocalReadsNext = !local;
+    if (local) return local;
+    const entry = mayApply ? this.nextEntry(final) : undefined;
+    if (!mayApply) this.busyMs = 0;
+    return entry && this.apply(executor, entry);
+  }
+
+  private *apply(executor: Executor, entry: Entry): Job<void> {
+    const execution = yield* executor.execute(entry);
+    this.position++;
+    this.sinceCheckpoint.entries++;
+    this.sinceCheckpoint.weight += entry.weight;
+    const { busyMs } = this;
+    this.busyMs = 0;
+    this.listener.applied(execution, busyMs);
   }
 
   /** Says whether applying may go on. It may not while the verdict hangs on the last checkpoint's unfinished cost. */
   private checkpointIfDue(executor: Executor): boolean {
-    const { roster, crypto, journal } = this.parts;
+    const { roster } = this.parts;
     const { weight, entries } = this.sinceCheckpoint;
     const cost = this.writer?.cost ?? this.checkpointCost;
     const interval = Math.max(roster.cluster.checkpointBytes, LOG_PER_CHECKPOINT_COST * cost);
-    if (weight < interval && entries < MAX_ENTRIES_PER_CHECKPOINT) return true;
+    if (Math.max(weight, executor.freedBytes) < interval && entries < MAX_ENTRIES_PER_CHECKPOINT) return true;
     if (this.writer) return false;
-    this.writer = new CheckpointWriter(executor.freeze(this.wake), journal.storage, crypto, this.wake);
+    this.writer = new CheckpointWriter(executor.freeze(this.wake), this.parts, this.wake);
     this.sinceCheckpoint = { weight: 0, entries: 0 };
     return true;
   }

@@ -1,34 +1,23 @@
 import { XPaxosError } from '../errors.ts';
-import type { Thawed } from '../machine/executor.ts';
-import { SessionTable } from '../machine/sessions.ts';
+import type { Job } from '../job.ts';
+import type { Tables, Thawed } from '../machine/executor.ts';
 import type { Restoration, StateKind } from '../machine/state/held-state.ts';
-import type { Callback, Crypto, Hash, Storage } from '../ports.ts';
+import type { Crypto } from '../ports.ts';
 import { CHECKPOINT_VERSION, type Manifest } from '../wire/checkpoint.ts';
-import type { Job } from './job.ts';
+import type { ChunkStore } from './chunk-store.ts';
 
 const CHUNKS_READ_AHEAD = 8;
 
-/** Gives undefined for a chunk that is missing, unreadable or not what its hash says. */
-export function readChunk(
-  storage: Storage,
-  crypto: Crypto,
-  hash: Hash,
-  done: Callback<Uint8Array | undefined>,
-): void {
-  storage.getChunk(hash, (chunk) =>
-    done(chunk instanceof Uint8Array && crypto.hash(chunk) !== hash ? undefined : chunk),
-  );
-}
-
 export interface LoaderParts {
-  readonly storage: Storage;
+  readonly chunks: ChunkStore;
   readonly crypto: Crypto;
   readonly kind: StateKind;
-  readonly windowBytes: number;
+  /** Empty ones, to be filled. */
+  readonly tables: Tables;
   readonly wake: () => void;
 }
 
-/** Builds the session table and the machine's state from stored chunks. The job gives undefined if one is damaged. */
+/** Builds the tables and the machine's state from stored chunks. The job gives undefined if one is damaged. */
 export class CheckpointLoader {
   readonly job: Job<Thawed | undefined>;
   private readonly manifest: Manifest;
@@ -56,18 +45,20 @@ export class CheckpointLoader {
 
   private *load(): Job<Thawed | undefined> {
     const { manifest } = this;
-    const { crypto, kind, wake, windowBytes } = this.parts;
+    const { chunks, crypto, kind, tables, wake } = this.parts;
     for (let index = 0; index < CHUNKS_READ_AHEAD; index++) this.read(index);
-    const sessions = new SessionTable(windowBytes);
-    while (this.next < manifest.sessionChunks) {
+    const { listChunks, sessionChunks, idChunks } = manifest;
+    for (let index = 0; index < listChunks + sessionChunks + idChunks; index++) {
       const chunk = yield* this.take();
       if (!chunk) return undefined;
-      sessions.restore(chunk, crypto);
+      if (index < listChunks) chunks.trust(chunks.learn(manifest.chunks[index]!, chunk));
+      else if (index < listChunks + sessionChunks) tables.sessions.restore(chunk, crypto);
+      else tables.ids.restore(chunk);
     }
     const restoration = (this.restoration = kind.restore(wake));
     for (;;) {
       const step = restoration.step();
-      if (typeof step !== 'string') return { at: manifest, sessions, state: step };
+      if (typeof step !== 'string') return { at: manifest, ...tables, state: step };
       if (step !== 'hungry') yield step === 'pending' ? 'busy' : 'waiting';
       else if (this.next === manifest.chunks.length) restoration.feed(undefined);
       else {
@@ -93,10 +84,10 @@ export class CheckpointLoader {
   }
 
   private read(index: number): void {
-    const { storage, crypto, wake } = this.parts;
+    const { chunks, wake } = this.parts;
     const hash = this.manifest.chunks[index];
     if (hash === undefined) return;
-    readChunk(storage, crypto, hash, (chunk) => {
+    chunks.get(hash, (chunk) => {
       this.arrived.set(index, chunk);
       wake();
     });

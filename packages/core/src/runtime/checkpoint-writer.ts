@@ -1,34 +1,48 @@
 import { XPaxosError } from '../errors.ts';
 import type { Frozen } from '../machine/executor.ts';
-import type { Crypto, Hash, Storage } from '../ports.ts';
-import { makeManifest, MAX_CHUNKS, type Manifest } from '../wire/checkpoint.ts';
-import type { Job } from './job.ts';
+import type { Crypto, Hash } from '../ports.ts';
+import { makeManifest, MAX_CHUNKS, pageList, PAGES_PER_LIST, type Manifest } from '../wire/checkpoint.ts';
+import { encode, inLists } from '../wire/codec.ts';
+import type { ChunkStore } from './chunk-store.ts';
+import type { PageStore } from './page-store.ts';
+import type { Job } from '../job.ts';
 
 const MAX_CHUNKS_IN_FLIGHT = 2;
+/** Listing a page, and sparing it in sweeps, is about as much work as writing this many bytes. */
+const COST_PER_PAGE = 256;
+
+export interface WriterParts {
+  readonly chunks: ChunkStore;
+  readonly pages: PageStore;
+  readonly crypto: Crypto;
+}
 
 /** Stores one frozen state as chunks, while the replica goes on applying entries. */
 export class CheckpointWriter {
   readonly job: Job<Manifest>;
-  readonly chunks: Hash[] = [];
+  private readonly hashes: Hash[] = [];
   private readonly frozen: Frozen;
-  private readonly storage: Storage;
-  private readonly crypto: Crypto;
+  private readonly parts: WriterParts;
   private readonly wake: () => void;
-  private sessionBytes = 0;
+  private tableBytes = 0;
   private inFlight = 0;
   private failure: XPaxosError | undefined;
 
-  constructor(frozen: Frozen, storage: Storage, crypto: Crypto, wake: () => void) {
+  constructor(frozen: Frozen, parts: WriterParts, wake: () => void) {
     this.frozen = frozen;
-    this.storage = storage;
-    this.crypto = crypto;
+    this.parts = parts;
     this.wake = wake;
     this.job = this.write();
   }
 
   /** So far. It never falls. */
   get cost(): number {
-    return this.sessionBytes + this.frozen.state.cost;
+    return COST_PER_PAGE * this.frozen.pages.length + this.tableBytes + this.frozen.state.cost;
+  }
+
+  /** The chunks that it relies on so far. */
+  get inUse(): Hash[] {
+    return [...this.hashes, ...this.frozen.pages];
   }
 
   cancel(): void {
@@ -36,31 +50,43 @@ export class CheckpointWriter {
   }
 
   private *write(): Job<Manifest> {
-    const { sessions, state, at } = this.frozen;
-    for (const chunk of sessions) {
-      this.sessionBytes += chunk.length;
-      yield* this.put(chunk);
-    }
-    const sessionChunks = this.chunks.length;
+    const { pages, sessions, ids, state, at } = this.frozen;
+    const lists = inLists(pages, PAGES_PER_LIST).map((list) => encode(pageList, list));
+    const listChunks = yield* this.putTable(lists);
+    lists.forEach((list, index) => this.parts.chunks.learn(this.hashes[index]!, list));
+    const sessionChunks = yield* this.putTable(sessions);
+    const idChunks = yield* this.putTable(ids);
     for (let step; (step = state.step()) !== 'done';) {
       if (typeof step === 'string') yield step === 'pending' ? 'busy' : 'waiting';
       else yield* this.put(step);
     }
     yield* this.drainTo(0);
-    return makeManifest(this.crypto, { ...at, cost: this.cost, sessionChunks, chunks: this.chunks });
+    yield* this.parts.pages.flush();
+    const counts = { listChunks, sessionChunks, idChunks };
+    return makeManifest(this.parts.crypto, { ...at, cost: this.cost, ...counts, chunks: this.hashes });
+  }
+
+  /** Gives the number of its chunks. */
+  private *putTable(table: Iterable<Uint8Array>): Job<number> {
+    const before = this.hashes.length;
+    for (const chunk of table) {
+      this.tableBytes += chunk.length;
+      yield* this.put(chunk);
+    }
+    return this.hashes.length - before;
   }
 
   private *put(chunk: Uint8Array): Job<void> {
-    if (this.chunks.length === MAX_CHUNKS) {
+    if (this.hashes.length === MAX_CHUNKS) {
       throw new XPaxosError(
         'TOO_LARGE',
         `The state needs more than ${MAX_CHUNKS} chunks of 1 MiB. Split it over several clusters.`,
       );
     }
-    const hash = this.crypto.hash(chunk);
-    this.chunks.push(hash);
+    const hash = this.parts.crypto.hash(chunk);
+    this.hashes.push(hash);
     this.inFlight++;
-    this.storage.putChunk(hash, chunk, (error) => {
+    this.parts.chunks.put(hash, chunk, (error) => {
       this.inFlight--;
       this.failure ??= error;
       this.wake();

@@ -1,15 +1,16 @@
 import { XPaxosError } from '../errors.ts';
-import type { Clock, Crypto, Hash } from '../ports.ts';
+import type { Clock, Crypto, Hash, Logger } from '../ports.ts';
 import type { Roster } from '../config/roster.ts';
 import type { Effect } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
-import type { Input } from '../protocol/inputs.ts';
-import type { Manifest } from '../wire/checkpoint.ts';
+import { listsOf, type Manifest } from '../wire/checkpoint.ts';
 import type { Message, MessageOf } from '../wire/messages.ts';
-import { readChunk } from './checkpoint-loader.ts';
+import type { ChunkStore } from './chunk-store.ts';
 import { ChunkTransfer, MAX_REQUESTS_PER_PEER } from './chunk-transfer.ts';
 import type { Engine } from './engine.ts';
 import type { Journal } from './journal.ts';
+import { PageRepair } from './page-repair.ts';
+import type { PageStore } from './page-store.ts';
 import type { Switchboard } from './switchboard.ts';
 
 export interface ExchangeParts {
@@ -17,6 +18,9 @@ export interface ExchangeParts {
   readonly crypto: Crypto;
   readonly clock: Clock;
   readonly journal: Journal;
+  readonly chunks: ChunkStore;
+  readonly pages: PageStore;
+  readonly logger: Logger | undefined;
   readonly switchboard: Switchboard;
   readonly engine: Engine;
 }
@@ -26,11 +30,31 @@ export class DataExchange {
   private readonly parts: ExchangeParts;
   /** By peer and not by link, or reconnecting would get round the limits. */
   private readonly reads: readonly { hasEntries: boolean; chunks: number }[];
-  private transfer: ChunkTransfer | undefined;
+  private readonly ofCheckpoint: ChunkTransfer;
+  private readonly ofDamagedPages: ChunkTransfer;
+  private readonly repair: PageRepair;
 
   constructor(parts: ExchangeParts) {
-    this.parts = parts;
-    this.reads = parts.roster.everyone.map(() => ({ hasEntries: false, chunks: 0 }));
+    const { roster, chunks, pages, clock, engine, logger } = (this.parts = parts);
+    this.reads = roster.everyone.map(() => ({ hasEntries: false, chunks: 0 }));
+    this.ofCheckpoint = this.newTransfer();
+    this.ofDamagedPages = this.newTransfer();
+    this.repair = new PageRepair({
+      pages,
+      transfer: this.ofDamagedPages,
+      clock,
+      deltaMs: roster.cluster.deltaMs,
+      inUse: () => engine.executor?.pages,
+      isSound: (hash) => chunks.isSound(hash),
+      found(hash) {
+        engine.repair(`The page ${hash}`);
+        if (!engine.isStopped)
+          logger?.warn(`The page ${hash} is damaged, and is fetched again. Check the disk.`);
+      },
+      // The peers may have let go of it, and then their checkpoint does without it.
+      blocked: () => engine.inputLater({ type: 'checkpoint-damaged', blocksLoading: true }),
+    });
+    pages.onDamage = (hash): void => this.repair.report(hash);
   }
 
   serveEntries({ to, entries, receipt }: Extract<Effect, { type: 'serve' }>): void {
@@ -45,15 +69,17 @@ export class DataExchange {
   }
 
   serveChunk(to: ReplicaIndex, hash: Hash): void {
-    const { crypto, engine, journal, switchboard } = this.parts;
+    const { chunks, engine, journal, switchboard } = this.parts;
     const line = switchboard.peer(to);
     const reads = this.reads[to]!;
     if (!line || reads.chunks >= 2 * MAX_REQUESTS_PER_PEER || line.outbox.isCongested) return;
     reads.chunks++;
-    readChunk(journal.storage, crypto, hash, (chunk) => {
+    const wasSound = chunks.isSound(hash);
+    chunks.get(hash, (chunk) => {
       reads.chunks--;
       if (chunk instanceof XPaxosError) return;
       this.send(to, { type: 'chunk', hash, chunk });
+      if (!chunk && wasSound) this.repair.report(hash);
       if (chunk || !journal.state.checkpoint?.manifest.chunks.includes(hash)) return;
       engine.guard(() => engine.input({ type: 'checkpoint-damaged', blocksLoading: false }));
     });
@@ -61,35 +87,43 @@ export class DataExchange {
 
   /** Ends the transfer under way, and begins another if given one. */
   fetch(manifest: Manifest | undefined): void {
-    const { roster, crypto, clock, engine, journal, switchboard } = this.parts;
-    const tell = (input: Input): void => clock.defer(() => engine.guard(() => engine.input(input)));
-    this.transfer?.cancel();
-    this.transfer =
-      manifest &&
-      new ChunkTransfer(manifest, {
-        storage: journal.storage,
-        crypto,
-        clock,
-        deltaMs: roster.cluster.deltaMs,
-        windowBytes: roster.cluster.windowBytes,
-        peers: () => roster.everyone.filter((peer) => switchboard.peer(peer)),
-        request: (peer, hash) => this.send(peer, { type: 'want-chunk', hash }),
-        stalled: () => tell({ type: 'transfer-stalled' }),
-        finished: (error) => {
-          this.transfer = undefined;
-          if (error) engine.fail(error);
-          else tell({ type: 'fetched', digest: manifest.digest });
-        },
-      });
-    this.advance();
+    const { engine } = this.parts;
+    this.ofCheckpoint.pursue(
+      manifest && {
+        hashes: manifest.chunks,
+        lists: listsOf(manifest),
+        stalled: () => engine.inputLater({ type: 'transfer-stalled' }),
+        reached: () => engine.inputLater({ type: 'fetched', digest: manifest.digest }),
+      },
+    );
   }
 
   receiveChunk(from: ReplicaIndex, message: MessageOf<'chunk'>): void {
-    this.transfer?.receive(from, message);
+    this.ofCheckpoint.receive(from, message);
+    this.ofDamagedPages.receive(from, message);
   }
 
   advance(): void {
-    this.transfer?.advance();
+    this.ofCheckpoint.advance();
+    this.repair.advance();
+  }
+
+  stop(): void {
+    this.ofCheckpoint.pursue(undefined);
+    this.ofDamagedPages.pursue(undefined);
+  }
+
+  private newTransfer(): ChunkTransfer {
+    const { roster, chunks, crypto, clock, switchboard } = this.parts;
+    return new ChunkTransfer({
+      chunks,
+      crypto,
+      clock,
+      deltaMs: roster.cluster.deltaMs,
+      windowBytes: roster.cluster.windowBytes,
+      peers: () => roster.everyone.filter((peer) => switchboard.peer(peer)),
+      request: (peer, hash) => this.send(peer, { type: 'want-chunk', hash }),
+    });
   }
 
   private send(to: ReplicaIndex, message: Message): void {

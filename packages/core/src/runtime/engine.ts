@@ -1,6 +1,6 @@
 import { messageOf, XPaxosError } from '../errors.ts';
-import type { Execution } from '../machine/executor.ts';
-import type { Clock } from '../ports.ts';
+import type { Execution, Executor } from '../machine/executor.ts';
+import type { Clock, Hash } from '../ports.ts';
 import type { Effect, Notice } from '../protocol/effects.ts';
 import type { Input } from '../protocol/inputs.ts';
 import type { Protocol } from '../protocol/replica.ts';
@@ -27,13 +27,14 @@ export class Engine {
   private readonly journal: Journal;
   private readonly clock: Clock;
   private readonly listener: EngineListener;
+  private readonly parts: ApplierParts;
   private readonly applier: Applier;
   private readonly runningClock: RunningClock;
   private isTurnDue = false;
   private isLazyWriteDue = false;
 
   constructor(protocol: Protocol, parts: ApplierParts, listener: EngineListener) {
-    const { journal, clock, roster } = parts;
+    const { journal, chunks, pages, clock, roster } = (this.parts = parts);
     this.protocol = protocol;
     this.journal = journal;
     this.clock = clock;
@@ -41,18 +42,12 @@ export class Engine {
     this.runningClock = new RunningClock(clock, roster.cluster.deltaMs / 2, () =>
       this.guard(() => this.tick()),
     );
-    const repair = (input: Input, damage: string): void => {
-      const remedy =
-        'With no other replica to repair it from, this one stops. Nothing was deleted; restore a copy.';
-      if (roster.n > 1) this.guard(() => this.input(input));
-      else
-        this.fail(
-          new XPaxosError('DATA_CORRUPT', `${damage} in ${journal.storage.name} is damaged. ${remedy}`),
-        );
-    };
     journal.cache.onFailure = (error): void => this.fail(error);
+    chunks.onFailure = (error): void => error && this.fail(error);
+    chunks.inUse = (): Hash[] => this.applier.inUse;
+    pages.wake = (): void => this.requestTurn();
     journal.cache.onDamage = (entries): void =>
-      repair({ type: 'entries-damaged', entries }, `Entry ${entries[0]!.position}`);
+      this.repair(`Entry ${entries[0]!.position}`, { type: 'entries-damaged', entries });
     this.applier = new Applier(parts, {
       applied: (execution, ms) => this.applied(execution, ms),
       checkpointed: (manifest) => this.input({ type: 'checkpoint-taken', manifest }),
@@ -60,13 +55,34 @@ export class Engine {
         this.input({ type: 'loaded', manifest });
         listener.loaded();
       },
-      checkpointDamaged: () => repair({ type: 'checkpoint-damaged', blocksLoading: true }, 'The checkpoint'),
+      checkpointDamaged: () =>
+        this.repair('The checkpoint', { type: 'checkpoint-damaged', blocksLoading: true }),
       wake: () => this.requestTurn(),
     });
   }
 
   get appliedPosition(): number {
     return this.applier.position;
+  }
+
+  /** Undefined while a checkpoint is being loaded. */
+  get executor(): Executor | undefined {
+    return this.applier.executor;
+  }
+
+  /** Tells the protocol of damage, or stops if there is no peer to repair it from. */
+  repair(damage: string, input?: Input): void {
+    if (this.parts.roster.n > 1) return input && this.guard(() => this.input(input));
+    const remedy =
+      'With no other replica to repair it from, this one stops. Nothing was deleted; restore a copy.';
+    this.fail(
+      new XPaxosError('DATA_CORRUPT', `${damage} in ${this.journal.storage.name} is damaged. ${remedy}`),
+    );
+  }
+
+  /** For what may be called from within a step. */
+  inputLater(input: Input): void {
+    this.clock.defer(() => this.guard(() => this.input(input)));
   }
 
   /** Whatever goes wrong in here stops this replica, and never reaches the transport or the application. */
@@ -97,6 +113,16 @@ export class Engine {
     this.turn();
   }
 
+  /** Waits for the input that has already arrived, so that all of it shares one entry and one sync. */
+  requestTurn(): void {
+    if (this.isTurnDue) return;
+    this.isTurnDue = true;
+    this.clock.defer(() => {
+      this.isTurnDue = false;
+      this.guard(() => this.turn());
+    });
+  }
+
   fail(error: XPaxosError): void {
     if (this.isStopped) return;
     this.stop();
@@ -118,25 +144,13 @@ export class Engine {
   private perform(effect: Effect): void {
     if (this.isStopped) return;
     if (effect.type === 'persist') return this.journal.queue(effect);
-    if (effect.type === 'keep-chunks') {
-      const kept = new Set([...effect.manifests.flatMap(({ chunks }) => chunks), ...this.applier.openChunks]);
-      return this.journal.storage.keepChunks(kept, (error) => error && this.fail(error));
-    }
+    if (effect.type === 'keep-chunks') return this.parts.chunks.keep(effect);
+    if (effect.type === 'evaluate') return this.parts.reads.add(effect.batch);
     if (effect.type === 'load') {
       this.applier.load(effect.manifest);
       this.requestTurn();
     }
     this.listener.perform(effect);
-  }
-
-  /** Waits for the input that has already arrived, so that all of it shares one entry and one sync. */
-  private requestTurn(): void {
-    if (this.isTurnDue) return;
-    this.isTurnDue = true;
-    this.clock.defer(() => {
-      this.isTurnDue = false;
-      this.guard(() => this.turn());
-    });
   }
 
   private turn(): void {

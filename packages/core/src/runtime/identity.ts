@@ -43,7 +43,7 @@ export function checkIdentity(stored: Identity, expected: Identity, storageName:
   if (stored.fingerprint !== expected.fingerprint) {
     throw new XPaxosError(
       'BAD_CONFIG',
-      `${holds} data made under other ids, keys or size limits than the cluster file has now. ` +
+      `${holds} data made under other ids, keys or limits than the cluster file has now. ` +
         'Only addresses, deltaMs and skewMs may be edited; put the rest back.',
     );
   }

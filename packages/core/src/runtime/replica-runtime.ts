@@ -2,20 +2,28 @@ import { ClientCore } from '../client/client-core.ts';
 import type { Roster } from '../config/roster.ts';
 import { messageOf, XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
-import type { Execution } from '../machine/executor.ts';
+import type { Answers, Execution } from '../machine/executor.ts';
+import { pageBytesOf } from '../machine/pages.ts';
 import type { Clock, Link, LinkEvents, Logger, PublicKey, Signer } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
+import type { ReadBatch } from '../protocol/reads.ts';
 import { Protocol } from '../protocol/replica.ts';
 import { decodeMessage, isForClient, isFromClient } from '../wire/messages.ts';
 import type { ClientMessage, Message, ReplicaMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
+import { NO_RESULTS, runningHash } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
+import { ChunkStore } from './chunk-store.ts';
 import { DataExchange } from './data-exchange.ts';
 import { anarchy, logNotice, problemOf } from './describe.ts';
 import { Disputes } from './disputes.ts';
 import { Engine, type OutwardEffect } from './engine.ts';
 import type { Journal } from './journal.ts';
+import { LocalState } from './local-state.ts';
+import { PageStore } from './page-store.ts';
+import { ReadQueue } from './read-queue.ts';
+import { ReaderDesk } from './reader-desk.ts';
 import { ReplyDesk, type Requester } from './reply-desk.ts';
 import { Switchboard, type Line } from './switchboard.ts';
 
@@ -45,6 +53,7 @@ export class ReplicaRuntime implements LinkEvents {
   readonly client: ClientCore;
   readonly protocol: Protocol;
   readonly switchboard: Switchboard;
+  readonly state: LocalState;
   private readonly options: RuntimeOptions;
   private readonly roster: Roster;
   private readonly self: ReplicaIndex;
@@ -53,7 +62,7 @@ export class ReplicaRuntime implements LinkEvents {
   private readonly disputes: Disputes;
   private readonly desk = new ReplyDesk();
   private readonly local: Requester;
-  private readonly awaitedPositions = new Set<{ readonly position: number; readonly reached: () => void }>();
+  private readonly readers: ReaderDesk;
   private readonly lastProblems = new Map<ReplicaIndex, string>();
   private whenClosed: (() => void) | undefined;
 
@@ -74,9 +83,14 @@ export class ReplicaRuntime implements LinkEvents {
       logger?.error(
         `The machine failed in ${JSON.stringify(name)}: ${(error instanceof Error && error.stack) || messageOf(error)}`,
       );
+    const chunks = new ChunkStore(journal.storage, crypto);
+    const pages = new PageStore(chunks, crypto, pageBytesOf(roster.cluster));
+    const reads = new ReadQueue(clock);
+    const parts = { roster, crypto, clock, journal, chunks, pages };
+    reads.onAnswered = (batch, answers): void => this.readAnswered(batch, answers);
     const engine = (this.engine = new Engine(
       this.protocol,
-      { machine, roster, crypto, journal, clock, onFailure },
+      { ...parts, machine, reads, onFailure },
       {
         perform: (effect) => this.perform(effect),
         applied: (execution) => this.applied(execution),
@@ -85,7 +99,10 @@ export class ReplicaRuntime implements LinkEvents {
         failed: (error) => this.failed(error),
       },
     ));
-    this.exchange = new DataExchange({ roster, crypto, clock, journal, switchboard, engine });
+    this.exchange = new DataExchange({ ...parts, logger, switchboard, engine });
+    this.readers = new ReaderDesk(pages, () => engine.executor?.history);
+    const caller = roster.callerOf(signer.publicKey)!;
+    this.state = new LocalState({ protocol: this.protocol, engine, reads, pages, clock, caller });
     this.disputes = new Disputes(roster, crypto, this.self);
     this.client = new ClientCore({
       signer,
@@ -93,7 +110,10 @@ export class ReplicaRuntime implements LinkEvents {
       clock,
       send: (to, message) => this.sendAsClient(to, message),
     });
-    this.local = { reply: (message) => clock.defer(() => this.client.receive(this.self, message)) };
+    this.local = {
+      isBehind: false,
+      reply: (message) => clock.defer(() => this.client.receive(this.self, message)),
+    };
   }
 
   get appliedPosition(): number {
@@ -106,14 +126,6 @@ export class ReplicaRuntime implements LinkEvents {
     this.engine.guard(() => this.engine.tick());
   }
 
-  /** Returns a function that gives up the wait. */
-  whenApplied(position: number, reached: () => void): () => void {
-    const waiter = { position, reached };
-    if (position <= this.appliedPosition) reached();
-    else this.awaitedPositions.add(waiter);
-    return () => this.awaitedPositions.delete(waiter);
-  }
-
   /** Hands its views over first, so that the others need not wait for it. */
   close(done: () => void): void {
     this.client.close(new XPaxosError('CLOSED', 'The replica was closed. Open it again to make calls.'));
@@ -123,7 +135,7 @@ export class ReplicaRuntime implements LinkEvents {
       this.whenClosed = undefined;
       cancel();
       this.engine.stop();
-      this.exchange.fetch(undefined);
+      this.exchange.stop();
       this.switchboard.flush();
       done();
     };
@@ -155,11 +167,12 @@ export class ReplicaRuntime implements LinkEvents {
 
   drained(link: Link): void {
     this.switchboard.lineOf(link)?.outbox.drain();
+    this.engine.guard(() => this.readers.advance());
   }
 
   closed(link: Link): void {
     const line = this.switchboard.close(link);
-    if (line) this.desk.forget(line);
+    if (line) for (const desk of [this.desk, this.readers]) desk.forget(line);
     if (link.replica !== undefined) this.lose(link.replica, undefined);
   }
 
@@ -214,16 +227,30 @@ export class ReplicaRuntime implements LinkEvents {
   }
 
   private serveClient(requester: Requester, key: PublicKey, message: ClientMessage): void {
-    if (message.type === 'status-request') {
-      if (message.pardon) this.engine.input({ type: 'pardon', pardon: message.pardon });
-      return requester.reply(this.status(message.id));
-    }
-    const { bundle } = message;
+    const { verifier } = this.options;
     const { role } = this.protocol.standing;
-    if (role === 'passive' || role === 'recovering' || bundle.contents.key !== key) return;
-    if (!this.options.verifier.bundle(bundle)) return;
-    this.desk.await(requester, bundle.digest);
-    this.engine.input({ type: 'bundle', bundle });
+    switch (message.type) {
+      case 'request': {
+        const { bundle } = message;
+        const isServed = role !== 'passive' && role !== 'recovering' && bundle.contents.key === key;
+        if (!isServed || !verifier.bundle(bundle)) return;
+        this.desk.await(requester, bundle.digest);
+        return this.engine.input({ type: 'bundle', bundle });
+      }
+      case 'read': {
+        const { request } = message;
+        if (role !== 'primary' || request.contents.key !== key || !verifier.isAdmissible(request)) return;
+        this.desk.await(requester, request.digest);
+        return this.engine.input({ type: 'read', request });
+      }
+      case 'want-page':
+        return this.readers.wantPage(requester, message);
+      case 'want-news':
+        return this.readers.wantNews(requester, message.above);
+      case 'status-request':
+        if (message.pardon) this.engine.input({ type: 'pardon', pardon: message.pardon });
+        return requester.reply(this.status(message.id));
+    }
   }
 
   private status(id: number): ReplicaMessage {
@@ -252,6 +279,8 @@ export class ReplicaRuntime implements LinkEvents {
       case 'receipt':
         this.disputes.receipted(effect.receipt.position);
         return this.desk.receipted(effect.receipt);
+      case 'read-closed':
+        return this.desk.readClosed(effect.batch, effect.receipt);
       case 'disputed':
         return this.disputes
           .messages()
@@ -282,36 +311,33 @@ export class ReplicaRuntime implements LinkEvents {
         this.options.clock.after(this.roster.cluster.deltaMs, () => this.recover());
         return;
       }
-      this.whenApplied(position, () => {
-        this.options.clock.defer(() =>
-          this.engine.guard(() => this.engine.input({ type: 'noop-applied', position })),
-        );
-      });
+      this.state.whenApplied(position, () => this.engine.inputLater({ type: 'noop-applied', position }));
     });
+  }
+
+  private readAnswered(batch: ReadBatch, answers: Answers): void {
+    const digest = runningHash(this.options.verifier.crypto, NO_RESULTS, batch.head, answers.tree.root);
+    this.desk.readEvaluated(batch, answers);
+    this.engine.input({ type: 'evaluated', batch, digest });
   }
 
   private applied(execution: Execution): void {
     this.desk.applied(execution);
     this.disputes.applied(execution, this.options.journal.state.receipted);
     this.options.observer.applied?.(execution);
-    this.wakeWaiters();
+    if (execution.ranCommands) this.readers.changed(execution.entry.position);
+    this.state.moved();
   }
 
   private loaded(): void {
     this.options.logger?.info(`Loaded the checkpoint at position ${this.appliedPosition}.`);
-    this.wakeWaiters();
-  }
-
-  private wakeWaiters(): void {
-    for (const waiter of this.awaitedPositions) {
-      if (waiter.position > this.appliedPosition) continue;
-      this.awaitedPositions.delete(waiter);
-      waiter.reached();
-    }
+    this.readers.changed(this.appliedPosition);
+    this.state.moved();
   }
 
   private turned(): void {
     this.exchange.advance();
+    this.readers.advance();
     if (this.protocol.isSettled && !this.options.journal.isWriting) this.whenClosed?.();
   }
 
@@ -320,7 +346,7 @@ export class ReplicaRuntime implements LinkEvents {
     this.client.close(
       new XPaxosError('CLOSED', `The replica has stopped. ${error.message}`, { cause: error }),
     );
-    this.exchange.fetch(undefined);
+    this.exchange.stop();
     this.options.observer.failed(error);
     this.whenClosed?.();
   }

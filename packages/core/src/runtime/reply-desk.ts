@@ -1,10 +1,14 @@
-import type { Execution } from '../machine/executor.ts';
+import type { Answers, Execution } from '../machine/executor.ts';
 import type { Hash } from '../ports.ts';
+import type { ReadBatch } from '../protocol/reads.ts';
 import type { MessageOf, ReplicaMessage } from '../wire/messages.ts';
+import { NO_RESULTS } from '../wire/results.ts';
 import type { Receipt } from '../wire/statement.ts';
 
 /** Where a client's replies go: its own link, a peer's link, or straight into this process. */
 export interface Requester {
+  /** It has not yet taken what it was sent. */
+  readonly isBehind: boolean;
   reply(message: ReplicaMessage): void;
 }
 
@@ -17,11 +21,12 @@ interface Unreceipted {
   readonly replies: readonly Omit<MessageOf<'reply'>, 'type' | 'receipt'>[];
 }
 
-/** Remembers who waits for which bundle, and answers once its entry has a receipt. */
+/** Remembers who waits for which bundle or read, and answers once that has a receipt. */
 export class ReplyDesk {
   private readonly waiters = new Map<Hash, Requester>();
   private readonly awaited = new Map<Requester, Set<Hash>>();
   private readonly unreceipted = new Map<number, Unreceipted>();
+  private readonly evaluated = new WeakMap<ReadBatch, Answers>();
 
   /** Only the holder of a bundle's key may ask, so the latest to ask is the one that waits. */
   await(requester: Requester, bundle: Hash): void {
@@ -56,6 +61,25 @@ export class ReplyDesk {
         this.waiters.get(reply.bundle)?.reply({ type: 'reply', ...reply, receipt });
         this.release(reply.bundle);
       }
+    }
+  }
+
+  readEvaluated(batch: ReadBatch, answers: Answers): void {
+    this.evaluated.set(batch, answers);
+  }
+
+  readClosed(batch: ReadBatch, receipt: Receipt | undefined): void {
+    const { answers, tree } = this.evaluated.get(batch)!;
+    for (const [index, { digest }] of batch.requests.entries()) {
+      const proof = { answer: answers[index]!, path: tree.path(index), previous: NO_RESULTS };
+      this.waiters
+        .get(digest)
+        ?.reply(
+          receipt
+            ? { type: 'reply', bundle: digest, ...proof, receipt }
+            : { type: 'read-failed', request: digest },
+        );
+      this.release(digest);
     }
   }
 

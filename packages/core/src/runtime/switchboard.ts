@@ -22,6 +22,10 @@ export class Line implements Requester {
     this.outbox = new Outbox(link, QUEUED_WINDOWS_PER_LINK * Math.max(windowBytes, 2 ** 20));
   }
 
+  get isBehind(): boolean {
+    return this.outbox.queuedBytes > 0;
+  }
+
   reply(message: ReplicaMessage): void {
     this.outbox.send(encodeMessage(message));
   }

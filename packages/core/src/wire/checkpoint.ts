@@ -26,10 +26,15 @@ const contents = struct({
   commandCount: count,
   /** The work of writing it, which sets the distance to the next. */
   cost: count,
-  /** This many chunks hold the session table, and the rest the machine's state. */
+  /** In this order, so many chunks list the pages and hold the sessions and the ids. The rest is the state. */
+  listChunks: count,
   sessionChunks: count,
+  idChunks: count,
   chunks: list(hash, MAX_CHUNKS),
 });
+
+export const PAGES_PER_LIST = 8192;
+export const pageList = list(hash, PAGES_PER_LIST);
 
 export const CHECKPOINT_VERSION = 1;
 
@@ -37,6 +42,10 @@ export const CHECKPOINT_VERSION = 1;
 export interface Manifest extends TypeOf<typeof contents> {
   readonly encoded: Uint8Array;
   readonly digest: Hash;
+}
+
+export function listsOf({ chunks, listChunks }: Manifest): Hash[] {
+  return chunks.slice(0, listChunks);
 }
 
 function digestOf(crypto: Crypto, encoded: Uint8Array): Hash {

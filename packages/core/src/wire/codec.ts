@@ -58,6 +58,12 @@ export function list<T>(codec: Codec<T>, maxLength: number): Codec<readonly T[]>
   };
 }
 
+/** Cuts items into lists that fit `maxLength`. */
+export function inLists<T>(items: readonly T[], maxLength: number): T[][] {
+  const length = Math.ceil(items.length / maxLength);
+  return Array.from({ length }, (_, at) => items.slice(at * maxLength, (at + 1) * maxLength));
+}
+
 /** Fields travel as an array, in the order given. */
 export function struct<F extends Fields>(fields: F): Codec<Struct<F>> {
   const entries = Object.entries(fields);

@@ -7,6 +7,7 @@ import { text, union, unlessMalformed, type TypeOf } from './codec.ts';
 import { entry } from './entry.ts';
 import { evidence, pardon } from './evidence.ts';
 import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_PER_MESSAGE } from './limits.ts';
+import { readRequest } from './read.ts';
 import { report } from './report.ts';
 import { machineId, merklePath } from './results.ts';
 import { receipt, start, statement } from './statement.ts';
@@ -41,6 +42,15 @@ const betweenReplicas = {
   statement: { statement },
   /** `tip` is the last position that the follower had accepted. */
   forward: { bundle, tip: count },
+  /** Reads to be answered exactly at `position`, the primary's last entry. */
+  reads: {
+    view: count,
+    serial: count,
+    position: count,
+    time: count,
+    requests: list(readRequest, MAX_BUNDLES_PER_ENTRY),
+  },
+  'read-result': { serial: count, statement },
   fetch: { from: point, above: count },
   /** Entries in falling order, from the receipt's head or from the head that was asked for. */
   entries: { receipt: optional(receipt), entries: list(entry, MAX_ENTRIES_PER_MESSAGE) },
@@ -59,15 +69,27 @@ const betweenRuntimes = {
 
 const toReplica = {
   request: { bundle },
+  read: { request: readRequest },
+  /** For the page of a log that begins with record `first`. */
+  'want-page': { first: count, hash },
+  /** Asks to be told, once, when a command has run beyond this position. */
+  'want-news': { above: count },
   'status-request': { id: count, pardon: optional(pardon) },
 };
+
+/** `bundle` is the digest of the bundle or read that it answers. */
+export const reply = { bundle: hash, answer: bytes, path: merklePath, previous: hash, receipt };
 
 const toClient = {
   /** The first message on every link. */
   hello: { fingerprint: hash, machine: machineId },
   'view-started': { view: count },
   fault: { evidence },
-  reply: { bundle: hash, answer: bytes, path: merklePath, previous: hash, receipt },
+  reply,
+  /** The members gave different answers, so it has to go through the log. */
+  'read-failed': { request: hash },
+  page: { hash, page: optional(bytes) },
+  news: { position: count },
   status: {
     id: count,
     view: count,

@@ -4,7 +4,7 @@ import type { ReplicaIndex } from '../protocol/groups.ts';
 import { hex, list, malformed, mapped, struct, text, type Codec } from './codec.ts';
 
 export type StatementKind =
-  'PREPARE' | 'COMMIT' | 'STORED' | 'RESULT' | 'SUSPECT' | 'REPORT' | 'CONFIRM' | 'CHECKPOINT';
+  'PREPARE' | 'COMMIT' | 'STORED' | 'RESULT' | 'READ' | 'SUSPECT' | 'REPORT' | 'CONFIRM' | 'CHECKPOINT';
 
 /** A place in a log. The head covers every entry up to it. */
 export interface Point {
@@ -18,7 +18,7 @@ export const NONE = '-';
 export interface Claim extends Point {
   readonly kind: StatementKind;
   readonly view: number;
-  /** RESULT: the running hash of results. REPORT: the hash of its body. CHECKPOINT: of its manifest. */
+  /** RESULT: the running hash of results. READ: of the answers. REPORT: of its body. CHECKPOINT: of its manifest. */
   readonly digest: Hash;
   /** REPORT: the view of the START that its signer last adopted, or 0. */
   readonly startView: number;
@@ -53,7 +53,7 @@ export interface Start extends Certificate {
 const NUMBER = '(0|[1-9]\\d{0,14})';
 const HASH = '([0-9a-f]{64}|-)';
 const LINE = new RegExp(
-  `^xpaxos/1 (PREPARE|COMMIT|STORED|RESULT|SUSPECT|REPORT|CONFIRM|CHECKPOINT) ([0-9a-f]{32}) ${NUMBER} ${NUMBER} ` +
+  `^xpaxos/1 (PREPARE|COMMIT|STORED|RESULT|READ|SUSPECT|REPORT|CONFIRM|CHECKPOINT) ([0-9a-f]{32}) ${NUMBER} ${NUMBER} ` +
     `([1-9]\\d{0,14}) ${NUMBER} ${HASH} ${HASH} ${NUMBER} ([0-9a-f]{128})$`,
 );
 

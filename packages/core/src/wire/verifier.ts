@@ -6,6 +6,7 @@ import type { Checkpoint } from './checkpoint.ts';
 import { parentOf, totalWeight, type Entry } from './entry.ts';
 import { pardonText, type Pardon } from './evidence.ts';
 import { ENTRY_WEIGHT, MAX_OPERATIONS_PER_BUNDLE } from './limits.ts';
+import type { ReadRequest } from './read.ts';
 import { baseOf, endOf, type Prepared, type Report } from './report.ts';
 import { foundingHead, isVote, samePoint, statementText } from './statement.ts';
 import type { Certificate, Claim, Receipt, Start, Statement } from './statement.ts';
@@ -73,6 +74,11 @@ export class Verifier {
     return this.isUnanimous(receipt, ({ kind, digest }) => kind === 'RESULT' && digest === receipt.digest);
   }
 
+  /** Every member of one view gave the same answers to a batch of reads. */
+  readReceipt(receipt: Receipt): boolean {
+    return this.isUnanimous(receipt, ({ kind, digest }) => kind === 'READ' && digest === receipt.digest);
+  }
+
   start(start: Start): start is Verified<Start> {
     if (start.founders.length !== this.roster.n) return false;
     const founding = foundingHead(this.crypto, start.founders);
@@ -81,14 +87,18 @@ export class Verifier {
 
   /** Depends on nothing but the cluster file, so that primary and followers cannot disagree. */
   bundle(bundle: Bundle): bundle is Verified<Bundle> {
+    const text = bundleText(this.roster.cluster.id, bundle.digest);
+    return this.isAdmissible(bundle) && this.crypto.verify(bundle.contents.key, text, bundle.signature);
+  }
+
+  /** Whether it names a known key and keeps to the limits. */
+  isAdmissible({ contents, weight, operations }: Bundle | ReadRequest): boolean {
     const { cluster } = this.roster;
-    const { key, count } = bundle.contents;
     return (
-      this.roster.callerOf(key) !== undefined &&
-      bundle.weight + ENTRY_WEIGHT <= cluster.windowBytes &&
-      count <= MAX_OPERATIONS_PER_BUNDLE &&
-      bundle.operations.length <= cluster.maxOperationBytes &&
-      this.crypto.verify(key, bundleText(cluster.id, bundle.digest), bundle.signature)
+      this.roster.callerOf(contents.key) !== undefined &&
+      weight + ENTRY_WEIGHT <= cluster.windowBytes &&
+      contents.count <= MAX_OPERATIONS_PER_BUNDLE &&
+      operations.length <= cluster.maxOperationBytes
     );
   }
 

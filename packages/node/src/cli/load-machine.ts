@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { badConfig, type AnyMachine } from '@xpaxos/core';
+import { badConfig, logMachine, type AnyMachine } from '@xpaxos/core';
 import { counter } from '@xpaxos/examples';
 
-const BUILT_IN = new Map<string, AnyMachine>([['counter', counter]]);
+const BUILT_IN = new Map<string, AnyMachine>([
+  ['log', logMachine],
+  ['counter', counter],
+]);
 
 export const BUILT_IN_NAMES = [...BUILT_IN.keys()].join(', ');
 

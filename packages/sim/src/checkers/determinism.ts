@@ -14,7 +14,8 @@ export interface Watched {
   counts(): boolean;
 }
 
-type Place = number | 'initial';
+/** A count of commands, or what else tells one run of the machine from the others. */
+type Place = number | string;
 
 const CENTURY_MS = 100 * 365 * 24 * 3600 * 1000;
 
@@ -43,12 +44,13 @@ export class DeterminismChecker {
       check('initial', 'initial', state, undefined);
       return state;
     };
-    return wrapHandlers({ ...machine, initial }, (name, handler) => (state, argument, context) => {
+    return wrapHandlers({ ...machine, initial }, (name, handler, kind) => (state, argument, context) => {
+      const asked = kind === 'query' && JSON.stringify([name, fingerprint(argument), context]);
       let result: unknown;
       try {
         return (result = this.unsettled(() => handler(state, argument, context)));
       } finally {
-        check(replica.place(), name, state, result);
+        check(asked || replica.place(), name, state, result);
       }
     });
   }

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import type { AnyMachine, Context } from '@xpaxos/core';
 import { decodeValue, encodeValue, isRejection } from '@xpaxos/core/internal';
+import type { Call, Operation } from './history.ts';
 
 /** What a machine was asked and what it answered. Values are fingerprints, which later changes cannot touch. */
 export interface Step {
@@ -38,26 +39,44 @@ export function readable(outcome: string): string {
   return text.length > READABLE_LENGTH ? `${text.slice(0, READABLE_LENGTH)}…` : text;
 }
 
-export function outcomeOfThrow(error: unknown): string {
+function outcomeOfThrow(error: unknown): string {
   const details = isRejection(error) ? fingerprint(error.details) : FAILED;
   return isRejection(error) && details !== FAILED ? `rejected ${error.code} ${details}` : FAILED;
 }
 
+/** Whether the call got the machine's own answer, be that a failure. */
+export function isAnswered({ error }: Call): boolean {
+  return !error || isRejection(error) || error.code === 'MACHINE_FAILED';
+}
+
+export function outcomeOf({ value, error }: Call): string {
+  return error ? outcomeOfThrow(error) : fingerprint(value);
+}
+
 export function wrapHandlers(
   machine: AnyMachine,
-  wrap: (name: string, handler: Handler) => Handler,
+  wrap: (name: string, handler: Handler, kind: Operation['kind']) => Handler,
 ): AnyMachine {
-  const wrapAll = (handlers: object): object =>
+  const wrapAll = (handlers: object, kind: Operation['kind']): object =>
     Object.fromEntries(
-      Object.entries(handlers).map(([name, handler]) => [name, wrap(name, handler as Handler)]),
+      Object.entries(handlers).map(([name, handler]) => [name, wrap(name, handler as Handler, kind)]),
     );
-  return { ...machine, commands: wrapAll(machine.commands), queries: wrapAll(machine.queries) };
+  return {
+    ...machine,
+    commands: wrapAll(machine.commands, 'command'),
+    queries: wrapAll(machine.queries, 'query'),
+  };
 }
 
 /** Wraps a machine to take tagged calls and report each step. This is all that the checkers see of a replica. */
-export function observe(machine: AnyMachine, onStep: (step: Step) => void): AnyMachine {
-  return wrapHandlers(machine, (name, handler) => {
+export function observe(
+  machine: AnyMachine,
+  onStep: (step: Step, kind: Operation['kind']) => void,
+): AnyMachine {
+  return wrapHandlers(machine, (name, handler, kind) => {
     return (state, tagged, context) => {
+      // The shipped readers of a log make queries of their own.
+      if (kind === 'query' && !Array.isArray(tagged)) return handler(state, tagged, context);
       const [id, argument] = Array.isArray(tagged) ? (tagged as unknown[]) : [];
       const asked = fingerprint(argument);
       let outcome = FAILED;
@@ -70,7 +89,7 @@ export function observe(machine: AnyMachine, onStep: (step: Step) => void): AnyM
         throw error;
       } finally {
         const { now, index, caller } = context;
-        onStep({ id, name, argument: asked, now, outcome, caller: caller.id, index });
+        onStep({ id, name, argument: asked, now, outcome, caller: caller.id, index }, kind);
       }
     };
   });

@@ -1,6 +1,5 @@
-import { isRejection } from '@xpaxos/core/internal';
 import type { Call, History } from './history.ts';
-import { FAILED, fingerprint, outcomeOfThrow, readable, type Step } from './observed-machine.ts';
+import { fingerprint, isAnswered, outcomeOf, readable, type Step } from './observed-machine.ts';
 import { Violation } from './violation.ts';
 
 export const ADVICE =
@@ -15,7 +14,7 @@ function isSameInput(a: Step, b: Step): boolean {
   return isSameCall && a.now === b.now && a.caller === b.caller && a.index === b.index;
 }
 
-/** Holds every step of every benign replica, and every answer to a caller, against one sequence. */
+/** Holds every command of every benign replica, and every answer to one, against one sequence. */
 export class OrderChecker {
   /** The steps in the order that the first replica to get there took them. */
   readonly steps: Step[] = [];
@@ -49,15 +48,14 @@ export class OrderChecker {
   }
 
   settled(call: Call): Violation | undefined {
-    const { error } = call;
     const step = this.steps[this.places.get(call.id) ?? -1];
-    if (error && !isRejection(error) && error.code !== 'MACHINE_FAILED') {
-      const isBroken = error.outcome === 'not-applied' && step;
+    if (!isAnswered(call)) {
+      const isBroken = call.error!.outcome === 'not-applied' && step;
       return isBroken
         ? new Violation('right-result', `${describe(call)} was applied, but failed as not applied`)
         : undefined;
     }
-    const outcome = !error ? fingerprint(call.value) : isRejection(error) ? outcomeOfThrow(error) : FAILED;
+    const outcome = outcomeOf(call);
     if (step?.outcome === outcome) return undefined;
     const truth = step ? `it gave ${readable(step.outcome)}` : 'no benign replica applied it';
     return new Violation(

@@ -6,14 +6,16 @@ import type { SimReplica } from '../world/sim-replica.ts';
 import type { World } from '../world/world.ts';
 import { History, type Call } from './history.ts';
 import { checkRealTime } from './linearizability.ts';
-import { observe, type Step } from './observed-machine.ts';
+import { isAnswered, observe, type Step } from './observed-machine.ts';
 import { OrderChecker } from './order.ts';
+import { ReadChecker } from './reads.ts';
 import { Violation } from './violation.ts';
 
 /** Feeds a run to the checkers, and keeps the violations. It is told who is Byzantine, and ignores what they do. */
 export class Referee {
   readonly history = new History();
   readonly order = new OrderChecker(this.history);
+  readonly reads = new ReadChecker();
   readonly byzantine = new Set<number>();
   readonly violations: Violation[] = [];
   /** As "r0 fork", for each accusation that a benign replica made. */
@@ -41,11 +43,13 @@ export class Referee {
   /** For each start of a replica, from the checkpoint at `position`. */
   watch(replica: SimReplica, machine: AnyMachine, position = 0): AnyMachine {
     this.resumes(replica, position);
-    return observe(machine, (step) => {
+    return observe(machine, (step, kind) => {
       const place = this.placeOf(replica);
-      if (this.isBenign(replica))
-        this.report(this.order.stepped(replica.name, place, step) ?? this.checkLead(replica, step));
-      this.stepsTaken.set(replica, place + 1);
+      if (kind === 'command') this.stepsTaken.set(replica, place + 1);
+      if (!this.isBenign(replica)) return;
+      if (kind === 'query') this.reads.evaluated(place, step);
+      else this.report(this.order.stepped(replica.name, place, step));
+      this.report(this.checkLead(replica, step));
     });
   }
 
@@ -71,7 +75,11 @@ export class Referee {
 
   settled(call: Call, value: unknown, error: XPaxosError<string> | undefined): void {
     this.history.settle(call, value, error);
+    if (call.kind === 'query')
+      return this.report(isAnswered(call) ? this.reads.queryAnswered(call) : undefined);
     this.report(this.order.settled(call));
+    const place = this.order.placeOf(call);
+    if (isAnswered(call) && place !== undefined) this.reads.commandAnswered(call, place);
   }
 
   /** The accuser is a replica or a client. */
@@ -108,6 +116,7 @@ export class Referee {
 
   checkLinearizable(): void {
     this.report(checkRealTime(this.history.calls, (call) => this.order.placeOf(call)));
+    this.report(this.reads.checkCallOrder());
   }
 
   /** For a step that was just taken, with good clocks and no liar at work. */

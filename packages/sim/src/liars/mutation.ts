@@ -4,7 +4,7 @@ import type { Lie, Plot } from './plot.ts';
 
 /** The place of the signer among the words of a statement. */
 const SIGNER_WORD = 4;
-const KINDS = ['PREPARE', 'COMMIT', 'STORED', 'RESULT', 'SUSPECT', 'REPORT', 'CONFIRM'];
+const KINDS = ['PREPARE', 'COMMIT', 'STORED', 'RESULT', 'READ', 'SUSPECT', 'REPORT', 'CONFIRM'];
 
 function otherNumber(value: number, { random }: Plot): number {
   const near = [value + 1, value - 1, random.integer(0, value)];

@@ -36,7 +36,9 @@ export class RogueClient {
     this.nextOperation = nextOperation;
     const client = (this.client = sim.addClient(signer));
     const ignore = (): void => undefined;
-    episode.every(1, 4, () => client.core.submit('a rogue call', this.operation(), Infinity, ignore, ignore));
+    episode.every(1, 4, () =>
+      client.core.calls.submit('a rogue call', this.operation(), Infinity, ignore, ignore),
+    );
     episode.tap((from, to, frame) => {
       const message = from === client && hasType(frame, 'request') && decodeMessage(frame, sim.world.crypto);
       if (message && message.type === 'request' && message.bundle.contents.kind === 'calls') {

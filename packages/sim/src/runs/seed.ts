@@ -31,7 +31,7 @@ const WEIGHED_EVERY = 16;
 /** Room for the name, the tag and the other fields beside the padding. */
 const ENVELOPE_BYTES = 128;
 
-function plan(seed: number): Required<Omit<WorldOptions, 'signatures' | 'trace'>> & { readonly mode: Mode } {
+function plan(seed: number): WorldOptions & { readonly replicas: number; readonly mode: Mode } {
   const random = new Random(-seed);
   const size = random.next();
   const deltaMs = random.pick([50, 100, 250, 250, 1000]);

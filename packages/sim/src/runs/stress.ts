@@ -122,9 +122,11 @@ export class Stress {
     const { referee, world } = sim;
     const { scheduler, cluster } = world;
     const began = scheduler.now;
+    const { length } = referee.order.steps;
     const call = sim.submit(this.nextOperation());
     sim.runUntil(() => call.settledAt !== undefined, 'the last call gets no answer');
-    if (!hasLied) referee.checkLag(scheduler.now - began + cluster.skewMs);
+    if (!hasLied && referee.order.steps.length > length)
+      referee.checkLag(scheduler.now - began + cluster.skewMs);
     // A send buffer that filled just before the calm may stay full for up to Δ.
     sim.run(world.delta, () => !sim.benign.some(checkOutboxes));
     for (const replica of sim.benign) referee.report(checkOutboxes(replica));

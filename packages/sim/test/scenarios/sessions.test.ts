@@ -48,7 +48,7 @@ test('after the session table overflows, replayed bundles apply nothing and thei
   crowd(stage, MAX_SESSIONS_PER_KEY - 1);
 
   // The table that counts from here on is one that came from a checkpoint.
-  const padding = { kind: 'query', name: 'year', argument: '.'.repeat(MIB) } as const;
+  const padding = { kind: 'command', name: 'pass', argument: '.'.repeat(MIB) } as const;
   passCheckpoints(stage, 1, () => void stage.finish(stage.submit(padding, otherKey.core)));
   for (const replica of [0, 1, 2]) stage.reboot(replica);
   stage.write('restarted', otherKey);

@@ -1,3 +1,5 @@
+import type { Archive } from '../archive.ts';
+
 /** No chunk of a machine's state is larger. */
 export const CHUNK_BYTES = 2 ** 20;
 
@@ -24,6 +26,8 @@ export interface Restoration {
 
 /** A machine's state, and the only way to it. */
 export interface HeldState {
+  /** The records, if the machine is the log. */
+  readonly history?: Archive;
   /** Keeps what `action` changed only if it returns. */
   command<T>(action: (state: unknown) => T): T;
   /** `action` cannot change the state. */

@@ -18,7 +18,7 @@ export function stableAt(stage: Stage, replica = stage.primary) {
 
 /** Commits one entry that leaves the diary as it is. */
 export function idle(stage: Stage) {
-  stage.query('year');
+  stage.commit('pass');
 }
 
 export function passCheckpoints(

@@ -11,6 +11,8 @@ export const diary = defineMachine({
     },
     /** Makes the state large, and keeps the answers small. */
     paste: (state, page: string) => state.pages.push(page),
+    /** Takes room in the log, and none in the state. */
+    pass: (_state, _padding?: string) => undefined,
   },
   queries: {
     year: (_state, _argument: undefined, { now }) => new Date(now).getUTCFullYear(),

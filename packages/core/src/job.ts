@@ -1,4 +1,4 @@
-import type { Clock } from '../ports.ts';
+import type { Clock } from './ports.ts';
 
 /** Work that pauses often: 'busy' if it could go on at once, 'waiting' if it needs to be woken. */
 export type Job<T> = Generator<'busy' | 'waiting', T, undefined>;

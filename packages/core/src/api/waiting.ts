@@ -1,0 +1,100 @@
+import { MAX_TIMER_MS } from '../client/alarm.ts';
+import type { ClientCore } from '../client/client-core.ts';
+import { Stream, type Cancel, type Flow } from '../client/flow.ts';
+import { XPaxosError } from '../errors.ts';
+import type { Callback } from '../ports.ts';
+
+export function aborted(signal: AbortSignal): XPaxosError {
+  return new XPaxosError('ABORTED', 'The call was aborted by its signal.', { cause: signal.reason });
+}
+
+// One listener for each signal, however many calls share it.
+const abortables = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** Returns a function that stops listening. */
+export function onAbort(signal: AbortSignal, action: () => void): () => void {
+  let actions = abortables.get(signal);
+  if (!actions) {
+    const created = (actions = new Set());
+    abortables.set(signal, created);
+    signal.addEventListener('abort', () => created.forEach((each) => each()), { once: true });
+  }
+  actions.add(action);
+  return () => actions.delete(action);
+}
+
+export interface Patience {
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal | undefined;
+  /** The cause and the remedy of a timeout. */
+  readonly explain?: () => string;
+}
+
+/** For what changes nothing: waits for it until the deadline, the signal or the end of the handle. */
+export function within<T>(
+  core: ClientCore,
+  patience: Patience,
+  begin: (done: Callback<T>) => Cancel,
+): Promise<T> {
+  const { timeoutMs, signal, explain = () => core.router.diagnose() } = patience;
+  return new Promise((resolve, reject) => {
+    if (signal?.aborted) throw aborted(signal);
+    if (core.closedBy) throw core.closedBy;
+    const cleanups: Cancel[] = [() => core.whenClosed.delete(giveUp)];
+    const settle: Callback<T> = (result) => {
+      for (const cleanup of cleanups.splice(0)) cleanup();
+      if (result instanceof XPaxosError) reject(result);
+      else resolve(result);
+    };
+    const giveUp = (reason: XPaxosError): void => {
+      settle(reason);
+      cancel();
+    };
+    const timeOut = (): void =>
+      giveUp(new XPaxosError('TIMEOUT', `No result within ${timeoutMs} ms. ${explain()}`));
+    core.whenClosed.add(giveUp);
+    if (signal) cleanups.push(onAbort(signal, () => giveUp(aborted(signal))));
+    if (timeoutMs <= MAX_TIMER_MS) cleanups.push(core.options.clock.after(timeoutMs, timeOut));
+    const cancel = begin(settle);
+  });
+}
+
+/** The deadline is for each step of the flow. */
+export function iterate<Item, Given>(
+  core: ClientCore,
+  patience: Patience,
+  flow: Flow<Item>,
+  convert: (item: Item) => Given,
+): AsyncIterableIterator<Given> {
+  const { signal } = patience;
+  const stream = new Stream(flow);
+  const end = (): void => stream.end();
+  const pull = (done: Callback<readonly Item[] | undefined>): Cancel => {
+    stream.pull(done);
+    return end;
+  };
+  async function* generate(): AsyncGenerator<Given, void> {
+    // The reader may never come back, and what was fetched ahead for it must not keep the process alive.
+    core.whenClosed.add(end);
+    try {
+      for (let items; (items = await within(core, patience, pull));) {
+        for (const item of items) {
+          if (signal?.aborted) throw aborted(signal);
+          yield convert(item);
+        }
+      }
+      if (core.closedBy) throw core.closedBy;
+    } finally {
+      core.whenClosed.delete(end);
+      end();
+    }
+  }
+  const generator = generate();
+  const finish = generator.return.bind(generator);
+  // A generator alone would put this off until its next item, which may never come.
+  generator.return = (value) => {
+    end();
+    return finish(value);
+  };
+  return generator;
+}
