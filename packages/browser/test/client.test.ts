@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { defineMachine, Rejection } from 'xpaxos';
+import { defineMachine, openLog, Rejection } from 'xpaxos';
 import { connect, verifyEvidence } from 'xpaxos/browser';
 import { embed, newCluster } from '../../node/test/support.ts';
 import { newPage } from './chromium.ts';
@@ -106,4 +106,27 @@ test("values and rejections reach a page intact, through its own server's port",
     rejection: [true, 'REFUSED', { balance: 5n }],
     afterClose: 'CLOSED',
   });
+});
+
+test('a page appends to a log, tails it and checks a receipt', async ({ skip }) => {
+  const page = await newPage(skip);
+  const cluster = await newCluster(1);
+  const replica = await openLog({ ...cluster.as('r0'), data: cluster.data('r0') });
+  onTestFinished(() => replica.close());
+  const options = parsed(cluster.as('client'));
+
+  // The replica's own notice will do for a page on loopback.
+  await page.goto(`http://${options.cluster.replicas[0].address}/`);
+  await page.addScriptTag({ content: (await bundled('xpaxos/browser')).script });
+  const seen = await page.evaluate(async (options) => {
+    const { connectLog, verifyReceipt } = globalThis.xpaxos;
+    const log = await connectLog(options);
+    const tailed = log.tail({ from: 1 })[Symbol.asyncIterator]().next();
+    const { index } = await log.append('first');
+    return [(await tailed).value, verifyReceipt(options.cluster, await log.receipt(index))];
+  }, options);
+  expect(seen).toMatchObject([
+    { index: 1, value: 'first' },
+    { index: 1, value: 'first' },
+  ]);
 });
