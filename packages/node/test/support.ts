@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { fileURLToPath } from 'node:url';
@@ -57,8 +57,8 @@ export const withRole = (status, role) => status.replicas.find((replica) => repl
 
 /** The path of each file in a directory, at any depth. */
 export function filesIn(directory) {
-  const paths = readdirSync(directory, { recursive: true }).map((name) => join(directory, name));
-  return paths.filter((path) => statSync(path).isFile()).sort();
+  const entries = readdirSync(directory, { recursive: true, withFileTypes: true });
+  return entries.flatMap((entry) => (entry.isFile() ? join(entry.parentPath, entry.name) : [])).sort();
 }
 
 export const checksumsIn = (directory) => filesIn(directory).map((path) => [path, crc32(readFileSync(path))]);
