@@ -136,7 +136,11 @@ importers:
         specifier: 5.2.0
         version: 5.2.0(bare-events@2.10.3)
 
-  packages/examples: {}
+  packages/examples:
+    dependencies:
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
 
   packages/node:
     dependencies:
