@@ -9,6 +9,10 @@ const LIBRARY = new URL('../../dist/index.js', import.meta.url);
 export const CLI = fileURLToPath(new URL('cli.js', LIBRARY));
 export const REPLICAS = ['r0', 'r1', 'r2'];
 
+function library(): Promise<typeof Library> {
+  return import(LIBRARY.href) as Promise<typeof Library>;
+}
+
 /** The files of an xpaxos cluster in a sandbox, and the ways to run it. */
 export class Deployment {
   private readonly sandbox: Sandbox;
@@ -37,7 +41,19 @@ export class Deployment {
   }
 
   async connect<Machine extends Library.AnyMachine>(): Promise<Library.Client<Machine>> {
-    const { connect } = (await import(LIBRARY.href)) as typeof Library;
-    return await connect<Machine>({ cluster: this.path('cluster.json'), key: this.path('client.key') });
+    return (await library()).connect<Machine>(this.as('client'));
+  }
+
+  async connectLog<Value>(): Promise<Library.Log<Value>> {
+    return (await library()).connectLog<Value>(this.as('client'));
+  }
+
+  /** Makes this process the replica. */
+  async openLog<Value>(id: string): Promise<Library.Log<Value>> {
+    return (await library()).openLog<Value>({ ...this.as(id), data: this.path(id) });
+  }
+
+  private as(id: string): { cluster: string; key: string } {
+    return { cluster: this.path('cluster.json'), key: this.path(`${id}.key`) };
   }
 }

@@ -5,6 +5,8 @@ import { directory, listOf, wholeNumber } from '../options.ts';
 import { runProgram } from '../run-program.ts';
 import { checkpoints } from './checkpoints.ts';
 import { history } from './history.ts';
+import { ids } from './ids.ts';
+import { longLog } from './long-log.ts';
 import type { RigOptions } from './rig.ts';
 import { soak } from './soak.ts';
 import { transfer } from './transfer.ts';
@@ -71,5 +73,21 @@ scenario('undo', 'whether undoing a command costs more in a larger state')
   .option('--accounts <list>', 'the sizes of the state', listOf(wholeNumber(10 ** 7)), [10, 1e6])
   .option('--repeats <count>', 'the rounds at each size', wholeNumber(100), 7)
   .action(undo);
+scenario('log', 'writing a log far larger than memory, reading it back, and giving it to a wiped replica')
+  .option(
+    '--mib <size>',
+    'the size of the log; the run needs about 5 times as much disk',
+    wholeNumber(2 ** 16),
+    5120,
+  )
+  .action(longLog);
+scenario('ids', 'throughput and memory as the number of remembered ids grows')
+  .option(
+    '--operations <list>',
+    'after how many ids to report',
+    listOf(wholeNumber(10 ** 9)),
+    [1e5, 1e6, 5e6, 1e7],
+  )
+  .action(ids);
 
 await runProgram(program);

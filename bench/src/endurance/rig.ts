@@ -1,4 +1,4 @@
-import { statfsSync } from 'node:fs';
+import { existsSync, renameSync, statfsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, ClusterStatus, ReplicaStatus } from 'xpaxos';
 import { Deployment, REPLICAS } from '../deployment.ts';
@@ -6,6 +6,7 @@ import { Sandbox } from '../sandbox.ts';
 import type { Server } from '../sandbox.ts';
 import { CheckpointWatch } from './checkpoint-watch.ts';
 import { figure } from './format.ts';
+import { memoryMiB } from './gauges.ts';
 import { SteadyLoad } from './steady-load.ts';
 import type { Workload } from './workloads.ts';
 
@@ -71,6 +72,22 @@ export class Rig {
   async kill(id: string): Promise<void> {
     await this.servers.get(id)!.kill();
     this.servers.delete(id);
+  }
+
+  /** Moves its files away, since deleting gigabytes would take the disk from what is measured. */
+  async wipe(id: string): Promise<void> {
+    await this.kill(id);
+    for (const path of [id, `${id}-state`].map((name) => this.deployment.path(name))) {
+      if (existsSync(path)) renameSync(path, `${path}-wiped-${this.load.operations}`);
+    }
+  }
+
+  /** The highest resident memory of each running replica so far, in MiB. */
+  peaks(): string {
+    return [...this.servers]
+      .map(([id, { pid }]) => `${id} ${figure(memoryMiB(pid, 'peak'))}`)
+      .sort()
+      .join(', ');
   }
 
   status(): Promise<ClusterStatus> {

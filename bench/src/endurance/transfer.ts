@@ -1,29 +1,20 @@
-import { existsSync, renameSync } from 'node:fs';
 import { REPLICAS } from '../deployment.ts';
 import type { SeenCheckpoint } from './checkpoint-watch.ts';
-import { figure } from './format.ts';
+import { figure, speed } from './format.ts';
 import { nextFullCheckpoint } from './full-state.ts';
 import { memoryMiB } from './gauges.ts';
 import { Rig, type RigOptions } from './rig.ts';
-import { MIB, storingValues, VALUES_PER_MIB, type StateOptions } from './workloads.ts';
+import { storingValues, VALUES_PER_MIB, type StateOptions } from './workloads.ts';
 
 export interface TransferOptions extends RigOptions, StateOptions {
   readonly rate: number;
-}
-
-/** Moves its files away, since deleting gigabytes would take the disk from the transfer. */
-async function wipe(rig: Rig, id: string): Promise<void> {
-  await rig.kill(id);
-  for (const path of [id, `${id}-state`].map((name) => rig.deployment.path(name))) {
-    if (existsSync(path)) renameSync(path, `${path}-wiped-${rig.load.operations}`);
-  }
 }
 
 async function measure(rig: Rig, id: string, mib: number, checkpoint: SeenCheckpoint): Promise<void> {
   const { load } = rig;
   const view = await rig.view();
   load.takeLongestPauseMs();
-  await wipe(rig, id);
+  await rig.wipe(id);
   const [start, from] = [Date.now(), load.operations];
   await rig.start(id);
   const server = rig.servers.get(id)!;
@@ -39,16 +30,13 @@ async function measure(rig: Rig, id: string, mib: number, checkpoint: SeenCheckp
   if (!fetchingAt || !loadedAt) throw new Error(`${id} caught up without fetching a checkpoint.`);
 
   const logMiB = (operations - checkpoint.operations) / VALUES_PER_MIB;
-  const speed = (size: number, ms: number): string =>
-    `${figure(size)} MiB in ${figure(ms / 1000, 2)} s, ${figure((size * MIB) / ms / 1000)} MB/s`;
-  const peaks = REPLICAS.map((name) => `${name} ${figure(memoryMiB(rig.servers.get(name)!.pid, 'peak'))}`);
   console.log(
     `\nLoad meanwhile:              ${figure(((operations - from) * 1000) / (end - start))} writes/s`,
   );
   console.log(`Start, and fetching the log: ${figure((fetchingAt - start) / 1000, 2)} s`);
   console.log(`State fetched and loaded:    ${speed(mib, loadedAt - fetchingAt)}`);
   console.log(`In all, with the later log:  ${speed(mib + logMiB, end - start)}`);
-  console.log(`Peak RSS, MiB:               ${peaks.join(', ')}; ${id} ${figure(loadedPeakMiB)} when loaded`);
+  console.log(`Peak RSS, MiB:               ${rig.peaks()}; ${id} ${figure(loadedPeakMiB)} when loaded`);
   console.log(`Longest pause:               ${figure(load.takeLongestPauseMs())} ms`);
   console.log(`View changes:                ${(await rig.view()) - view}`);
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import type { Client } from 'xpaxos';
+import type { Appended, Client } from 'xpaxos';
 import type { Deployment } from '../deployment.ts';
 
 const MACHINES = new URL('../../../packages/examples/src/recent-values.js', import.meta.url);
@@ -30,10 +30,35 @@ export const counting: Workload = {
   count: (client) => client.queries.value!(undefined, PATIENT),
 };
 
-/** Writes of 1 KiB that fill a state of `mib`, and then replace its oldest values. */
-export function storingValues({ state, mib }: StateOptions): Workload {
+/** Each call has the next number as its id, and so gets that number as its result. */
+export function countingOnce(): Workload {
+  let id = 0;
+  return { ...counting, write: (client) => client.commands.add!(1, { ...PATIENT, id: ++id }) };
+}
+
+/** Each holds its own number. Equal values would give equal chunks, which are stored and sent only once. */
+function numberedValues(): () => Buffer {
   const pattern = randomBytes(VALUE_BYTES);
   let serial = 0;
+  return () => {
+    const value = Buffer.from(pattern);
+    value.writeDoubleLE(++serial);
+    return value;
+  };
+}
+
+export function appending(): Workload {
+  const nextValue = numberedValues();
+  return {
+    machine: () => 'log',
+    write: async (client) => ((await client.commands.append!(nextValue(), PATIENT)) as Appended).index,
+    count: (client) => client.queries.lastIndex!(undefined, PATIENT),
+  };
+}
+
+/** Writes of 1 KiB that fill a state of `mib`, and then replace its oldest values. */
+export function storingValues({ state, mib }: StateOptions): Workload {
+  const nextValue = numberedValues();
   return {
     machine(deployment, id) {
       const make = state === 'plain' ? 'recentValuesInMemory' : 'recentValuesOnDisk';
@@ -43,12 +68,7 @@ export function storingValues({ state, mib }: StateOptions): Workload {
       writeFileSync(file, source);
       return file;
     },
-    write(client) {
-      // Equal values would give equal chunks, which are stored and sent only once.
-      const value = Buffer.from(pattern);
-      value.writeDoubleLE(++serial);
-      return client.commands.write!(value, PATIENT);
-    },
+    write: (client) => client.commands.write!(nextValue(), PATIENT),
     count: (client) => client.queries.count!(undefined, PATIENT),
   };
 }
