@@ -107,6 +107,10 @@ test("a local query sees the handle's own writes, and needs no network", async (
   await expect(passive.queries.value(undefined, { timeoutMs: 100 })).rejects.toMatchObject({
     code: 'TIMEOUT',
   });
+  // Neither a call that has been given up nor one that changes nothing holds it back.
+  await expect(passive.commands.add(1, { timeoutMs: 1600 })).rejects.toMatchObject({ code: 'TIMEOUT' });
+  passive.ready().catch(() => undefined);
+  expect(await passive.queries.value(undefined, { ...local, timeoutMs: 1000 })).toBe(20);
   await expect(passive.queries.value(undefined, { consistency: 'stale' })).rejects.toThrow(/"consistency"/);
 });
 

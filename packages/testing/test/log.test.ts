@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect, connectLog, defineMachine, openLog, verifyReceipt } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
-import { allCaughtUp, replicaFor } from './support.ts';
+import { allCaughtUp, overriding, replicaFor } from './support.ts';
 
 const SMALL_PAGES = { checkpointBytes: 64 * 1024 };
 const upTo = (to, from = 1) => Array.from({ length: to - from + 1 }, (_, at) => from + at);
@@ -161,6 +161,37 @@ test('a receipt can be had while the primary is lost', async () => {
   await fill(remote, 100);
   cluster.cut('r0');
   expect(verifyReceipt(cluster.cluster, await remote.receipt(3)).value).toEqual(valueAt(3));
+});
+
+test('a receipt comes after the appends that were made before it', async () => {
+  const { cluster, remote } = await start();
+  const [, receipt] = await Promise.all([fill(remote, 300), remote.receipt(300)]);
+  expect(verifyReceipt(cluster.cluster, receipt).index).toBe(300);
+});
+
+test('a reader with no start is not failed by a trim that overtakes its first page', async () => {
+  const { cluster, remote } = await start();
+  await fill(remote, 1000);
+  const { transport, ...options } = cluster.client();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const held = [];
+  const begin = transport.start.bind(transport);
+  transport.start = (settings, events) => {
+    const opened = (link) => {
+      const send = link.send.bind(link);
+      const isForPage = (frame) => Buffer.from(frame).includes('want-page');
+      link.send = (frame) => (isForPage(frame) ? held.push(released.then(() => send(frame))) : send(frame));
+      events.opened(link);
+    };
+    return begin(settings, overriding(events, { opened }));
+  };
+  const reading = indexesOf((await closing(connectLog({ ...options, transport }))).read());
+  await vi.waitUntil(() => held.length > 0);
+  await remote.trim({ before: 900 });
+  await allCaughtUp(remote);
+  release();
+  expect(await reading).toEqual(upTo(1000, 900));
 });
 
 test('the largest record comes back, and has a receipt', async () => {

@@ -9,7 +9,7 @@ import type { Appended, AppendOptions, Log, LogRecord, ReadOptions, TailOptions 
 import { checkIndex, checkOptions, isLocal } from './options.ts';
 import { parseCursor, toReceipt, toRecord } from './records.ts';
 import type { CallOptions, QueryOptions } from './types.ts';
-import { iterate } from './waiting.ts';
+import { iterate, within } from './waiting.ts';
 
 const APPEND_OPTIONS = [...COMMAND_OPTIONS, 'ifLastIndex'];
 
@@ -75,13 +75,19 @@ export class LogHandle<Value> extends BaseHandle implements Log<Value> {
     );
   }
 
-  receipt(index: number, options?: CallOptions): Promise<string> {
-    return new Promise<string>((resolve, reject) => {
-      checkOptions(options, CALL_OPTIONS);
-      const operation = encodeOperation(OperationKind.query, 'proof', checkIndex('index', index, 1));
-      const { proofs } = this.#source.core;
-      submit(proofs, 'proof', operation, options, (_, __, reply) => resolve(toReceipt(reply)), reject);
-    }).catch((error: unknown) => explained(error, index));
+  async receipt(index: number, options?: CallOptions): Promise<string> {
+    checkOptions(options, CALL_OPTIONS);
+    const operation = encodeOperation(OperationKind.query, 'proof', checkIndex('index', index, 1));
+    const { core } = this.#source;
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options ?? {};
+    const deadline = core.options.clock.monotonic() + timeoutMs;
+    await within<undefined>(core, { timeoutMs, signal }, (done) =>
+      core.calls.afterWrites(() => done(undefined)),
+    );
+    const rest = { timeoutMs: Math.ceil(deadline - core.options.clock.monotonic()), signal };
+    return new Promise<string>((resolve, reject) =>
+      submit(core.proofs, 'proof', operation, rest, (_, __, reply) => resolve(toReceipt(reply)), reject),
+    ).catch((error: unknown) => explained(error, index));
   }
 
   async #appendIf(value: Value, options: AppendOptions): Promise<Appended> {

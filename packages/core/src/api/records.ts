@@ -41,8 +41,7 @@ export function checkReceipt<Value>(cluster: Cluster, crypto: Crypto, receipt: s
     new Verifier(new Roster(cluster, crypto), crypto),
     receipts.read(receipt, crypto),
   );
-  const isOfLog =
-    answer?.type === 'executed' || (answer?.type === 'read' && answer.machine.name === logMachine.name);
+  const isOfLog = answer?.type === 'executed' && answer.machine.name === logMachine.name;
   const [result] = isOfLog ? decodeResults(answer.results) : [];
   if (result?.[0] === ResultKind.returned && Array.isArray(result[1]) && result[1][0] === PROOF_MARK) {
     const [, index, time, bytes] = result[1] as unknown as Proof;

@@ -125,6 +125,7 @@ export async function startReplica<Handle extends BaseHandle>(
       runtime,
     );
     runtime.start();
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- it is the same instance
     return Object.assign(handle, { id: identity.replica });
   } catch (error) {
     await releaseAdapters();

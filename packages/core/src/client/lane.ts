@@ -99,7 +99,10 @@ export class Lane {
   afterWrites(passed: () => void): Cancel {
     const barrier = { serial: this.submitted, passed };
     if (this.session.isIdle && !this.queue.needsLog) passed();
-    else this.barriers.add(barrier);
+    else {
+      this.barriers.add(barrier);
+      this.requestFlush();
+    }
     return () => this.barriers.delete(barrier);
   }
 
@@ -120,8 +123,8 @@ export class Lane {
   /** For the certified answer in a reply that it `awaits`. */
   settle(reply: Reply, answer: Answer): void {
     // Answers to later bundles, and deferrals, must not put off asking the followers about the oldest.
-    const isProgress = answer.type !== 'deferred' && this.session.unanswered[0]?.digest === reply.bundle;
-    if (isProgress || answer.type === 'read') this.restartRetries();
+    const isOldest = isRead(reply) || this.session.unanswered[0]?.digest === reply.bundle;
+    if (isOldest && answer.type !== 'deferred') this.restartRetries();
     const failure = this.failureIn(answer);
     if (failure) this.failAll(failure);
     else if (isRead(reply)) this.reader.settle(reply, answer);
@@ -205,7 +208,8 @@ export class Lane {
 
   private passBarriers(): void {
     if (this.barriers.size === 0) return;
-    const isOpen = ({ needsLog, isSettled }: Call): boolean => needsLog && !isSettled;
+    const isOpen = ({ operation, isSettled }: Call): boolean =>
+      !isSettled && kindIn(operation) === OperationKind.command;
     const oldest = (this.session.calls.find(isOpen) ?? this.queue.find(isOpen))?.serial ?? Infinity;
     for (const barrier of this.barriers) {
       if (barrier.serial > oldest) return;

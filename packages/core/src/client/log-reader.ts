@@ -91,12 +91,14 @@ export function* readLog(source: Source, range: Range): Flow<StoredRecord> {
   let end = range.to;
   let how = { mayBeLocal, followsCalls: !isLive };
   // The cursor's own record is read too, to be compared with it.
-  let next = after?.index ?? range.from ?? 0;
+  let next = after?.index ?? range.from ?? 1;
+  let mayStartLater = !after && range.from === undefined;
 
   function* give(records: readonly StoredRecord[]): Flow<StoredRecord> {
     const isAtCursor = after !== undefined && records[0]!.index === after.index;
     if (isAtCursor && records[0]!.time !== after.time) throw historyChanged(after.index);
     next = records.at(-1)!.index + 1;
+    mayStartLater = false;
     if (records.length > Number(isAtCursor)) yield isAtCursor ? records.slice(1) : records;
   }
 
@@ -110,7 +112,7 @@ export function* readLog(source: Source, range: Range): Flow<StoredRecord> {
     const { first, last, pages, run } = value;
     how = { mayBeLocal, followsCalls: false };
     if (after && after.index > last) throw historyChanged(after.index);
-    if (next === 0 || (next === after?.index && next < first)) next = next === 0 ? first : next + 1;
+    if (next < first && (mayStartLater || next === after?.index)) next = mayStartLater ? first : next + 1;
     if (next < first && next <= end) throw compacted(next, first);
     if (!isLive) end = Math.min(end, last);
     if (run) yield* give(recordsOf(run));

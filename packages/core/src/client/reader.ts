@@ -10,6 +10,8 @@ import type { Reply } from './check-reply.ts';
 const MAX_FLIGHTS = 8;
 /** With this many reads under way, queries gather until they fill the next. */
 const EAGER_FLIGHTS = 2;
+/** A lying primary could use up this key's share of every batch with reads of its own making. */
+const MAX_DEFERRALS = 2;
 
 /** The client's side of reads that go round the log. It takes their answers in the order of the calls. */
 export class Reader {
@@ -21,6 +23,8 @@ export class Reader {
   /** It follows what fits one answer, since all that follows a partial answer is asked again. */
   private callsPerRead: number;
   private position = 0;
+  private lastAnswerBytes = 0;
+  private deferrals = 0;
 
   constructor(signer: Signer, verifier: Verifier, limits: BatchLimits, queue: CallQueue) {
     this.signer = signer;
@@ -54,7 +58,7 @@ export class Reader {
   /** For a queue that holds only queries. */
   next(): ReadRequest | undefined {
     const { flights, queue, verifier } = this;
-    const weight = flights.reduce((sum, { request }) => sum + request.weight, 0);
+    const weight = flights.reduce((sum, { request }) => sum + request.weight + this.lastAnswerBytes, 0);
     const isFull = queue.length >= this.callsPerRead || queue.bytes >= this.limits.bytes;
     if (flights.length >= (isFull ? MAX_FLIGHTS : EAGER_FLIGHTS)) return undefined;
     if (weight >= verifier.roster.cluster.windowBytes / 2) return undefined;
@@ -68,9 +72,12 @@ export class Reader {
 
   /** For the certified answer in a reply that it `awaits`. */
   settle(reply: Reply, answer: Answer): void {
+    this.deferrals = answer.type === 'executed' ? 0 : this.deferrals + 1;
+    if (this.deferrals > MAX_DEFERRALS) return this.fallBack();
     const { calls } = this.flights.shift()!;
-    const results = answer.type === 'read' ? decodeResults(answer.results) : [];
+    const results = answer.type === 'executed' ? decodeResults(answer.results) : [];
     this.position = reply.receipt.position;
+    if (results.length > 0) this.lastAnswerBytes = reply.answer.length;
     if (results.length < calls.length) {
       this.callsPerRead = Math.max(results.length, 1);
       this.putBack(calls.slice(results.length));

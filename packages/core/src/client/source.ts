@@ -1,4 +1,4 @@
-import { isRejection, XPaxosError } from '../errors.ts';
+import { Rejection, XPaxosError } from '../errors.ts';
 import { ResultKind, type Result } from '../machine/operations.ts';
 import type { Callback, Hash } from '../ports.ts';
 import { DEFAULT_TIMEOUT_MS, errorOf, failCall } from './call.ts';
@@ -49,18 +49,19 @@ export class Source {
         done(result[0] === ResultKind.returned ? { value: result[1], position } : errorOf(name, result)),
       );
     };
-    const stopWaiting = followsCalls ? this.core.calls.afterWrites(ask) : void ask();
+    if (!followsCalls) ask();
+    const stopWaiting = followsCalls ? this.core.calls.afterWrites(ask) : undefined;
     return () => (cancel ?? stopWaiting)?.();
   }
 
   /** Asks again for as long as the cluster does not answer. */
   *ask<T>(query: Query): Flow<never, Answered<T>> {
     for (;;) {
-      const answered = yield* waitFor<Answered | XPaxosError>((done) =>
+      const answered = yield* waitFor<Answered | XPaxosError<string>>((done) =>
         query.mayBeLocal && this.local ? this.askLocally(query, done) : this.askCluster(query, done),
       );
       if (!(answered instanceof XPaxosError)) return answered as Answered<T>;
-      if (isRejection(answered as unknown) || !['TIMEOUT', 'SESSION_EXPIRED'].includes(answered.code))
+      if (answered instanceof Rejection || !['TIMEOUT', 'SESSION_EXPIRED'].includes(answered.code))
         throw answered;
     }
   }

@@ -169,7 +169,7 @@ export class Executor {
 
   private *answerRead({ contents, operations }: ReadRequest, now: number): Job<Uint8Array> {
     const ran = yield* this.query(operations, contents.count, now, this.roster.callerOf(contents.key)!);
-    return encode(answer, { type: 'read', machine: this.machine, ...ran });
+    return encode(answer, { type: 'executed', machine: this.machine, ...ran });
   }
 
   private *answer({ contents, operations }: Bundle, entry: Entry, index: number): Job<Uint8Array> {
@@ -192,7 +192,7 @@ export class Executor {
 
     const mayCommand = caller.role !== 'replica' || this.roster.cluster.replicaCommands;
     const ran = yield* this.runner.run({ operations, count, now: entry.time, caller, mayCommand });
-    const encoded = encode(answer, { type: 'executed', ...ran });
+    const encoded = encode(answer, { type: 'executed', machine: this.machine, ...ran });
     if (ran.count > 0) sessions.hold(session, ran.count, encoded);
     return encoded;
   }

@@ -33,6 +33,8 @@ export class Checkpoints {
   /** Those that a restart might load: the last that is surely on disk, and those being written. */
   private loadable: Checkpoint[];
   private loadingSince: number | undefined;
+  /** Loading or applying has come to a chunk that is damaged. */
+  private isBlocked = false;
   private transfer: Transfer | undefined;
   /** Faulty code diverges again, so each checkpoint is tried only once. */
   private repairedFrom = -1;
@@ -110,7 +112,7 @@ export class Checkpoints {
     const offered = this.offers.get(peer);
     if (offered && positionOf(offered) > positionOf(state.checkpoint)) return this.fetch(offered, true);
     // That peer still has the log. A sound state keeps what it has replayed of it, or it might never get through.
-    const lacksState = this.detector.needsRepair || this.loadingSince !== undefined;
+    const lacksState = this.detector.needsRepair || this.isBlocked;
     if (lacksState && state.checkpoint) return this.fetch(state.checkpoint, true);
     this.endTransfer();
     if (lacksState) this.load(undefined);
@@ -130,6 +132,7 @@ export class Checkpoints {
   }
 
   damaged(blocksLoading: boolean): void {
+    this.isBlocked ||= blocksLoading;
     const checkpoint = blocksLoading ? this.known : this.context.state.checkpoint;
     if (checkpoint && (blocksLoading || !this.transfer)) this.fetch(checkpoint, blocksLoading);
   }
@@ -170,6 +173,7 @@ export class Checkpoints {
   private load(manifest: Manifest | undefined): void {
     const { effects } = this.context;
     this.own = [];
+    this.isBlocked = false;
     this.loadingSince = manifest && this.context.time.running;
     this.detector.stateDropped();
     effects.emit({ type: 'load', manifest });

@@ -54,15 +54,16 @@ export class Reads {
   }
 
   flush(): void {
-    if (!this.waiting.peek() || this.ballots.size >= MAX_BATCHES) return;
+    const requests = this.waiting.peek() && this.ballots.size < MAX_BATCHES ? this.takeRequests() : [];
+    if (requests.length === 0) return;
     const { effects, state, time } = this.context;
     const { view } = this.start;
     const { position, head, time: parentTime } = state.tip;
     const fields = { view, serial: this.serial++, position, time: Math.max(time.wall, parentTime) };
-    const batch = { ...fields, head, requests: this.takeRequests() };
+    const batch = { ...fields, head, requests };
     this.ballots.set(batch.serial, { batch, statements: new Map(), deadline: Infinity });
     // Not at once: it must follow the PREPARE of its position.
-    effects.send(this.context.fellows(view), { type: 'reads', ...fields, requests: batch.requests });
+    effects.send(this.context.fellows(view), { type: 'reads', ...fields, requests });
     this.evaluate(batch);
   }
 
@@ -107,7 +108,9 @@ export class Reads {
 
   private takeRequests(): ReadRequest[] {
     const requests: ReadRequest[] = [];
+    // All open batches share one window, since an entry may have to wait behind them on the link.
     let room = this.context.roster.cluster.windowBytes - ENTRY_WEIGHT;
+    for (const { batch } of this.ballots.values()) room -= totalWeight(batch.requests);
     const enough = room - BATCH_TARGET_WEIGHT;
     for (let next; (next = this.waiting.peek()) && next.weight <= room; room -= next.weight) {
       if (room <= enough || requests.length === MAX_BUNDLES_PER_ENTRY) break;

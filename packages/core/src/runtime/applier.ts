@@ -21,6 +21,8 @@ import type { PageStore } from './page-store.ts';
 import type { ReadQueue } from './read-queue.ts';
 
 const READ_AHEAD_WEIGHT = 4 * 2 ** 20;
+/** Only a few batches of reads are open at once, so no member is behind by the older ones. */
+const KEPT_READING_SHARE = 7 / 8;
 // Replicas must agree on where checkpoints fall, so changing one of these changes the stored format.
 /** A checkpoint follows this many times its own cost in entries, which keeps its cost per operation constant. */
 const LOG_PER_CHECKPOINT_COST = 8;
@@ -60,8 +62,10 @@ export class Applier {
   /** In falling order, so that the next is last. Undefined while a read is under way. */
   private readAhead: { entries: Entry[] | undefined } = { entries: [] };
   private current: Job<void> | undefined;
-  /** Since the last entry was applied. Every member answers the same reads, so their time counts with the next. */
-  private busyMs = 0;
+  /** When the job in hand began, or the last one ended. */
+  private markedAt = 0;
+  /** How far a member half as fast would be behind through the latest reads. It counts with the next entry. */
+  private readingMs = 0;
   private areLocalReadsNext = true;
 
   constructor(parts: ApplierParts, listener: ApplierListener) {
@@ -128,14 +132,10 @@ export class Applier {
 
   private applyUpTo(final: number): void {
     const { clock } = this.parts;
-    let now = clock.monotonic();
-    const sliceEnds = now + SLICE_MS;
+    const sliceEnds = clock.monotonic() + SLICE_MS;
     while (this.executor && (this.current ??= this.nextJob(this.executor, final))) {
-      if (now >= sliceEnds) return this.wake();
+      if (clock.monotonic() >= sliceEnds) return this.wake();
       const step = this.current.next();
-      const before = now;
-      now = clock.monotonic();
-      this.busyMs += now - before;
       if (step.done) this.current = undefined;
       else if (step.value === 'waiting') return;
     }
@@ -145,24 +145,41 @@ export class Applier {
     const { reads } = this.parts;
     const mayApply = this.checkpointIfDue(executor) && this.position < final;
     const batch = reads.nextBatch(executor, this.position);
-    if (batch) return batch;
+    if (batch) return this.read(batch);
     // Local reads and entries take turns, so that neither can starve the other.
     const local = (this.areLocalReadsNext || !mayApply) && reads.dueLocally(executor, this.position);
     this.areLocalReadsNext = !local;
     if (local) return local;
     const entry = mayApply ? this.nextEntry(final) : undefined;
-    if (!mayApply) this.busyMs = 0;
     return entry && this.apply(executor, entry);
   }
 
+  private *read(batch: Job<void>): Job<void> {
+    this.endIdling();
+    yield* batch;
+    this.readingMs = this.readingMs * KEPT_READING_SHARE + this.mark();
+  }
+
   private *apply(executor: Executor, entry: Entry): Job<void> {
+    this.endIdling();
     const execution = yield* executor.execute(entry);
     this.position++;
     this.sinceCheckpoint.entries++;
     this.sinceCheckpoint.weight += entry.weight;
-    const { busyMs } = this;
-    this.busyMs = 0;
-    this.listener.applied(execution, busyMs);
+    // Waits for the disk count too: every member has the same pages to read.
+    const ms = this.readingMs + this.mark();
+    this.readingMs = 0;
+    this.listener.applied(execution, ms);
+  }
+
+  private endIdling(): void {
+    this.readingMs = Math.max(0, this.readingMs - this.mark());
+  }
+
+  /** Gives the time since the last mark. */
+  private mark(): number {
+    const before = this.markedAt;
+    return (this.markedAt = this.parts.clock.monotonic()) - before;
   }
 
   /** Says whether applying may go on. It may not while the verdict hangs on the last checkpoint's unfinished cost. */

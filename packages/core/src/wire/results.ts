@@ -18,9 +18,7 @@ export function describeMachine({ name, version }: MachineId): string {
 export const answer = union({
   opened: { session: sessionId, machine: machineId },
   /** The results of its first operations, end to end: of all, unless they grew too large. */
-  executed: { count, results: bytes },
-  /** The same for a read, which has no session to tell it the machine. */
-  read: { machine: machineId, count, results: bytes },
+  executed: { machine: machineId, count, results: bytes },
   /** Not executed: an earlier operation is missing, or its key has too many results under way. */
   deferred: {},
   /** It was executed, but its results are no longer held. */
