@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { simulate } from 'xpaxos/testing';
 import { counter } from './counter.ts';
 
 test('add returns the new value, and value reads it', () => {
@@ -21,4 +22,14 @@ test.each([1, -1])('add stops at the last exact number (sign %i)', (sign) => {
   counter.commands.add(state, sign * Number.MAX_SAFE_INTEGER);
   expect(() => counter.commands.add(state, sign)).toThrow('OVERFLOW');
   expect(state.value).toBe(sign * Number.MAX_SAFE_INTEGER);
+});
+
+test.each(['crash', 'byzantine'])('it is deterministic under %s faults', (mode) => {
+  simulate(counter, { seed: 1 }).stress({
+    mode,
+    operation: (random) =>
+      random.chance(0.2)
+        ? { query: 'value' }
+        : { command: 'add', argument: random.pick([1, -3, 0.5, 2 ** 52]) },
+  });
 });

@@ -95,6 +95,20 @@ test('call, query and status on the counter', async () => {
   );
 });
 
+test('call --id applies a command once, here to the log', async () => {
+  const { cluster } = await runningCluster(1, 'log');
+  const xpaxos = (...args) => cluster.xpaxos('client', ...args);
+  const first = await xpaxos('call', 'append', 'hello', '--id', 'a');
+  const { time } = JSON.parse(first.stdout);
+  expect(await xpaxos('call', 'append', 'hello', '--id', 'a')).toEqual(first);
+  expect(await xpaxos('call', 'append', 'other', '--id', 'a')).toEqual(failure(1, 'ID_CONFLICT'));
+  // As from a shell variable that is not set.
+  expect(await xpaxos('call', 'append', 'hello', '--id', '')).toEqual(failure(2, '"id" must be'));
+  expect(await xpaxos('query', 'lastIndex', '--id', 'a')).toEqual(failure(2, 'unknown option'));
+  expect(await xpaxos('query', 'lastIndex')).toEqual(prints('1'));
+  expect(await xpaxos('query', 'record', '1')).toEqual(prints(`{"index":1,"time":${time},"value":"hello"}`));
+});
+
 test('a machine from a file takes and gives values that JSON lacks', async () => {
   const { cluster } = await runningCluster(1, fixture('register.js'));
   const value = '{"$map":[[{"$bigint":"18446744073709551616"},{"$set":[{"$bytes":"AQID"}]}]]}';

@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { ClusterFile } from 'xpaxos';
 import { CLI, freePorts, startNode, until, type Exit, type NodeProcess } from './processes.ts';
 
@@ -46,6 +47,11 @@ export class LocalCluster implements AsyncDisposable {
     return child;
   }
 
+  /** Starts a TypeScript file, with the loader that this process has. */
+  script(file: URL, ...args: string[]): NodeProcess {
+    return this.node(...process.execArgv, fileURLToPath(file), ...args);
+  }
+
   /** Runs a subcommand of `xpaxos` with the key of `id`. */
   xpaxos(id: string, subcommand: string, ...args: string[]): Promise<Exit> {
     return this.#command(id, subcommand, args).exited;
@@ -54,6 +60,13 @@ export class LocalCluster implements AsyncDisposable {
   /** Resolves once each of these replicas listens. */
   async start(ids: readonly string[], machine = 'counter', ...options: string[]): Promise<void> {
     await Promise.all(ids.map((id) => this.#serve(id, ['--machine', machine, ...options])));
+  }
+
+  /** The same for a program that embeds a replica. It gets the cluster file, the key file and the directory. */
+  async embed(ids: readonly string[], program: URL): Promise<void> {
+    const start = (id: string): NodeProcess =>
+      this.script(program, this.file, this.as(id).key, this.data(id));
+    await Promise.all(ids.map((id) => this.#listening(id, start(id))));
   }
 
   /** The latest process of a replica. */
@@ -80,8 +93,11 @@ export class LocalCluster implements AsyncDisposable {
     return this.node(CLI, subcommand, '--cluster', cluster, '--key', key, ...args);
   }
 
-  async #serve(id: string, options: readonly string[]): Promise<void> {
-    const replica = this.#command(id, 'serve', ['--data', this.data(id), ...options]);
+  #serve(id: string, options: readonly string[]): Promise<void> {
+    return this.#listening(id, this.#command(id, 'serve', ['--data', this.data(id), ...options]));
+  }
+
+  async #listening(id: string, replica: NodeProcess): Promise<void> {
     this.#replicas.set(id, replica);
     await until(`${id} to listen`, () => {
       if (!replica.running) throw new Error(`${id} did not start:\n${replica.output.stderr}`);

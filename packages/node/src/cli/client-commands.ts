@@ -1,4 +1,4 @@
-import { XPaxosError, type Client } from '@xpaxos/core';
+import { XPaxosError, type Client, type CommandOptions } from '@xpaxos/core';
 import { connect } from '../open.ts';
 import { formatResult, parseArgument } from './json.ts';
 import { EXIT } from './output.ts';
@@ -10,6 +10,10 @@ export interface ClientOptions {
   readonly timeout?: number;
 }
 
+export interface CallFlags extends ClientOptions {
+  readonly id?: string;
+}
+
 function connectAs({ cluster, key }: ClientOptions): Promise<Client> {
   return connect({ cluster, key });
 }
@@ -18,13 +22,14 @@ export async function call(
   kind: 'commands' | 'queries',
   name: string,
   text: string | undefined,
-  options: ClientOptions,
+  options: CallFlags,
 ): Promise<void> {
   const argument = text === undefined ? undefined : parseArgument(text);
   await using client = await connectAs(options);
   const handler = client[kind][name];
   if (!handler) throw new XPaxosError('MACHINE_MISMATCH', `No machine has "${name}". Check the name.`);
-  console.log(formatResult(await handler(argument, { timeoutMs: options.timeout })));
+  const callOptions: CommandOptions = { timeoutMs: options.timeout, id: options.id };
+  console.log(formatResult(await handler(argument, callOptions)));
 }
 
 export async function status(options: ClientOptions & { readonly json?: boolean }): Promise<void> {

@@ -1,14 +1,10 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { badConfig, logMachine, type AnyMachine } from '@xpaxos/core';
-import { counter } from '@xpaxos/examples';
 
-const BUILT_IN = new Map<string, AnyMachine>([
-  ['log', logMachine],
-  ['counter', counter],
-]);
+const EXAMPLES = ['counter', 'kv', 'locks'] as const;
 
-export const BUILT_IN_NAMES = [...BUILT_IN.keys()].join(', ');
+export const BUILT_IN_NAMES = ['log', ...EXAMPLES].join(', ');
 
 async function importMachine(path: string): Promise<AnyMachine> {
   const source = `The machine file ${path}`;
@@ -23,8 +19,10 @@ async function importMachine(path: string): Promise<AnyMachine> {
 }
 
 export async function loadMachine(nameOrPath: string): Promise<AnyMachine> {
-  const builtIn = BUILT_IN.get(nameOrPath);
-  if (builtIn) return builtIn;
+  if (nameOrPath === 'log') return logMachine;
+  const example = EXAMPLES.find((name) => name === nameOrPath);
+  // Loaded late, so that no other command pays for them.
+  if (example) return (await import('@xpaxos/examples'))[example];
   if (existsSync(nameOrPath)) return await importMachine(nameOrPath);
   throw badConfig(
     `--machine ${nameOrPath}`,

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_REPLICAS } from '@xpaxos/core';
 import { description, version } from '../../../../package.json';
-import { call, pardon, status, type ClientOptions } from './client-commands.ts';
+import { call, pardon, status, type CallFlags } from './client-commands.ts';
 import { init } from './init.ts';
 import { BUILT_IN_NAMES } from './load-machine.ts';
 import { EXIT } from './output.ts';
@@ -68,12 +68,12 @@ function addInit(program: Command): void {
     .action(init);
 }
 
-function addCall(program: Command, name: string, noun: string, kind: 'commands' | 'queries'): void {
-  memberCommand(program, name, `run a ${noun} and print its result as JSON`, "a client's")
+function addCall(program: Command, name: string, noun: string, kind: 'commands' | 'queries'): Command {
+  return memberCommand(program, name, `run a ${noun} and print its result as JSON`, "a client's")
     .argument(`<${noun}>`, `one of the machine's ${kind}`)
     .argument('[argument]', 'JSON; a bare word is a string')
     .addOption(timeout('10s'))
-    .action((handler: string, argument: string | undefined, options: ClientOptions) =>
+    .action((handler: string, argument: string | undefined, options: CallFlags) =>
       call(kind, handler, argument, options),
     );
 }
@@ -96,7 +96,10 @@ export function createProgram(): Command {
     .option('--listen <host:port>', 'what to bind, if not the address in the cluster file, as behind NAT')
     .option('--accept-new-results', 'for one start after fixing a machine whose wrong results were certified')
     .action(serve);
-  addCall(program, 'call', 'command', 'commands');
+  addCall(program, 'call', 'command', 'commands').option(
+    '--id <id>',
+    'makes it safe to repeat: a call with the same id gets the first result',
+  );
   addCall(program, 'query', 'query', 'queries');
   memberCommand(program, 'status', 'ask every replica; exits 0 only if the cluster can commit', "a client's")
     .option('--json', 'print JSON, with the evidence of each fault')
