@@ -1,44 +1,102 @@
-// Installs the package into an empty folder by each route, then uses its types, its imports and its command.
-// The git route installs the last commit, not the working tree.
+// Checks the package as users get it. It lints the tarball, installs it by following the guide, and installs
+// the last commit (not the working tree) from git. Then it uses the types, the imports and the command of each.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { freePorts } from '../packages/examples/src/demo/processes.ts';
 import { ROOT } from './bundle.ts';
+import { followGuide } from './docs/guide.ts';
+import { readPages, snippetProblems } from './docs/snippets.ts';
 
-// Settings that pnpm hands to its scripts would make npm act unlike a user's.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')));
+const GUIDE = 'docs/getting-started.md';
+const GUIDE_PORTS = /\b710([1-3])\b/g;
+
+const env = {
+  // Settings that pnpm hands to its scripts would make npm act unlike a user's.
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_'))),
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+};
 
 function run(cwd: string, command: string, ...args: string[]): string {
-  return execFileSync(command, args, { cwd, env, encoding: 'utf8', timeout: 240_000 });
+  const { status, stdout, stderr, error } = spawnSync(command, args, {
+    cwd,
+    env,
+    encoding: 'utf8',
+    timeout: 240_000,
+  });
+  if (status === 0) return stdout;
+  throw new Error(`${command} ${args.join(' ')} failed:\n${stdout}${stderr}`, { cause: error });
 }
 
-async function checkRoute(folder: string, source: string): Promise<void> {
+function newProject(folder: string): string {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
-  run(folder, 'npm', 'install', '--no-audit', '--no-fund', source);
+  return folder;
+}
 
-  copyFileSync(join(ROOT, 'packages/node/test/fixtures/consumer.ts'), join(folder, 'consumer.ts'));
+function lint(tarball: string): void {
+  run(ROOT, 'node_modules/.bin/publint', 'run', tarball, '--strict');
+  run(ROOT, 'node_modules/.bin/attw', tarball, '--profile', 'esm-only');
+  console.log('publint and attw find no problem.');
+}
+
+/** `project` is `installed`, or a folder within it. */
+async function use(route: string, installed: string, project: string): Promise<void> {
+  copyFileSync(join(ROOT, 'packages/node/test/fixtures/consumer.ts'), join(project, 'consumer.ts'));
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  run(folder, process.execPath, tsc, '--strict', '--module', 'nodenext', '--target', 'es2022', 'consumer.ts');
+  run(
+    project,
+    process.execPath,
+    tsc,
+    '--strict',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+    'consumer.ts',
+  );
 
   const [port] = await freePorts(1);
-  run(folder, 'node_modules/.bin/xpaxos', 'init', 'c', '--replicas', '1', '--base-port', String(port));
-  assert.equal(run(folder, process.execPath, 'consumer.js'), 'balance 7n, then INSUFFICIENT_FUNDS\n');
+  const xpaxos = join(installed, 'node_modules/.bin/xpaxos');
+  run(project, xpaxos, 'init', 'c', '--replicas', '1', '--base-port', String(port));
+  assert.equal(run(project, process.execPath, 'consumer.js'), 'balance 7n, then INSUFFICIENT_FUNDS\n');
 
   const probe = "console.log(typeof (await import('xpaxos/testing')).simulate)";
-  assert.equal(run(folder, process.execPath, '--input-type=module', '--eval', probe), 'function\n');
-  console.log(`npm install ${source}: the types, the imports and the command work.`);
+  assert.equal(run(project, process.execPath, '--input-type=module', '--eval', probe), 'function\n');
+  console.log(`Installed from ${route}, the types, the imports and the command work.`);
+}
+
+/** The guide expects the tarball in the folder above its own. */
+async function checkTarballRoute(folder: string): Promise<void> {
+  mkdirSync(folder);
+  const pages = readPages();
+  const ports = await freePorts(3);
+  const guide = pages.get(GUIDE)!.replace(GUIDE_PORTS, (_, nth: string) => String(ports[Number(nth) - 1]));
+  await followGuide(GUIDE, guide, folder, env);
+  console.log(`${GUIDE} runs, and prints what it shows.`);
+
+  const project = newProject(join(folder, 'consumer'));
+  await use('the tarball', folder, project);
+  const problems = snippetProblems(pages, project);
+  assert(problems.length === 0, `Code in the documentation does not compile:\n${problems.join('\n')}`);
+  console.log('The code in the documentation compiles.');
+}
+
+async function checkGitRoute(folder: string): Promise<void> {
+  run(newProject(folder), 'npm', 'install', `git+${pathToFileURL(ROOT).href}`);
+  await use('git', folder, folder);
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'xpaxos-install-'));
 try {
   run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', scratch);
-  await checkRoute(join(scratch, 'from-tarball'), join(scratch, readdirSync(scratch)[0]!));
-  await checkRoute(join(scratch, 'from-git'), `git+${pathToFileURL(ROOT).href}`);
+  lint(join(scratch, readdirSync(scratch)[0]!));
+  await checkTarballRoute(join(scratch, 'from-tarball'));
+  await checkGitRoute(join(scratch, 'from-git'));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
