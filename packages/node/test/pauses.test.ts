@@ -1,18 +1,20 @@
 // Replicas that are stopped with SIGSTOP: they hold their links, and read nothing.
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { allCaughtUp, clientOf, fixture, newCluster, PATIENT, runningCluster, withRole } from './support.ts';
+import {
+  allCaughtUp,
+  clientOf,
+  fixture,
+  memoryMiB,
+  newCluster,
+  PATIENT,
+  runningCluster,
+  withRole,
+} from './support.ts';
 
 const MIB = 2 ** 20;
 
 const signal = (cluster, id, name) => void cluster.replica(id).kill(name);
-
-function memoryMiB(cluster, id) {
-  return (
-    Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${cluster.replica(id).pid}/status`, 'utf8'))[1]) / 1024
-  );
-}
 
 test('a primary that was paused never gives the old value', async () => {
   const { cluster, client } = await runningCluster(3);

@@ -62,3 +62,10 @@ export function filesIn(directory) {
 }
 
 export const checksumsIn = (directory) => filesIn(directory).map((path) => [path, crc32(readFileSync(path))]);
+
+/** The most that the replica's process has had resident. */
+export function memoryMiB(cluster, id) {
+  return (
+    Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${cluster.replica(id).pid}/status`, 'utf8'))[1]) / 1024
+  );
+}

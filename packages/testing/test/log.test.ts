@@ -125,6 +125,13 @@ describe.each(['remote', 'the primary', 'a passive replica'])('through %s', (whe
   });
 });
 
+test('thousands of readers can share one client', async () => {
+  const { remote } = await start();
+  await fill(remote, 2000);
+  const reading = upTo(2000).map((from) => indexesOf(remote.read({ from, to: from })));
+  expect((await Promise.all(reading)).flat()).toEqual(upTo(2000));
+});
+
 test('of conditional appends that race, one wins', async () => {
   const { replicas, remote } = await start();
   const racing = [...replicas, remote].map((log, at) => log.append(at, { ifLastIndex: 0 }));

@@ -63,7 +63,7 @@ export function errorOf(
       return new XPaxosError('ID_CONFLICT', message);
     }
     case ResultKind.unauthorized: {
-      const message = `The cluster file forbids commands such as ${name} under a replica's key. Connect with a client key.`;
+      const message = `This key may only query, so ${name} was refused. Connect with a key whose role is "client".`;
       return new XPaxosError('UNAUTHORIZED', message);
     }
   }

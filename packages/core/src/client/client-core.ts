@@ -101,6 +101,8 @@ export class ClientCore {
         return this.receiveReply(message);
       case 'read-failed':
         return this.lanes.forEach((lane) => lane.readFailed(message.request));
+      case 'busy':
+        return this.router.refusedAsBusy(from, this.options.clock.monotonic());
       case 'page':
         return this.pages.receive(from, message);
       case 'news':

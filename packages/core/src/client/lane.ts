@@ -252,15 +252,20 @@ export class Lane {
 
   /** A call that was sent stays in its bundle after it times out, since later ones are numbered behind it. */
   private sweep(now: number): void {
-    const diagnosis = this.router.diagnose();
+    let failure: Pick<XPaxosError, 'code' | 'message'> | undefined;
     const calls = [...this.session.calls, ...this.reader.calls, ...this.queue.all()];
     this.sweepAt = Infinity;
     for (const call of calls) {
       if (call.isSettled) continue;
-      if (call.deadline > now)
+      if (call.deadline > now) {
         this.sweepAt = Math.min(this.sweepAt, Math.max(call.deadline, now + SWEEP_GAP_MS));
-      else
-        failCall(call, { code: 'TIMEOUT', message: `No result within ${call.timeoutMs} ms. ${diagnosis}` });
+        continue;
+      }
+      failure ??= this.router.failureSince(call.deadline - call.timeoutMs);
+      failCall(call, {
+        code: failure.code,
+        message: `No result within ${call.timeoutMs} ms. ${failure.message}`,
+      });
     }
     this.queue.dropSettled();
   }

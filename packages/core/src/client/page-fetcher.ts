@@ -6,6 +6,8 @@ import type { Cancel } from './flow.ts';
 import type { Router } from './router.ts';
 
 const TIMEOUT_IN_DELTAS = 8;
+/** Among all of a handle's readers. */
+const MAX_UNDER_WAY = 8;
 
 /** As a signed read gave it. */
 export interface PageName {
@@ -25,6 +27,8 @@ export class PageFetcher {
   private readonly options: ClientOptions;
   private readonly router: Router;
   private readonly wants = new Set<Want>();
+  private readonly unasked = new Set<Want>();
+  private isStarting = false;
   private readonly failures: number[];
 
   constructor(options: ClientOptions, router: Router) {
@@ -36,9 +40,9 @@ export class PageFetcher {
   /** Gives undefined once every replica within reach has failed. */
   fetch({ first, hash }: PageName, done: Want['done']): Cancel {
     const want = { first, hash, done, asked: [], stopTimer: undefined };
-    this.wants.add(want);
-    this.askNext(want);
-    return () => this.drop(want);
+    this.unasked.add(want);
+    this.startWaiting();
+    return () => this.unasked.delete(want) || this.drop(want);
   }
 
   receive(from: ReplicaIndex, { hash, page }: MessageOf<'page'>): void {
@@ -83,6 +87,21 @@ export class PageFetcher {
 
   private drop(want: Want): boolean {
     want.stopTimer?.();
-    return this.wants.delete(want);
+    const wasWanted = this.wants.delete(want);
+    this.startWaiting();
+    return wasWanted;
+  }
+
+  /** With no replica in reach each fails at once, which must not nest. */
+  private startWaiting(): void {
+    if (this.isStarting) return;
+    this.isStarting = true;
+    for (const want of this.unasked) {
+      if (this.wants.size >= MAX_UNDER_WAY) break;
+      this.unasked.delete(want);
+      this.wants.add(want);
+      this.askNext(want);
+    }
+    this.isStarting = false;
   }
 }

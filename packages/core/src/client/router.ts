@@ -9,6 +9,7 @@ export class Router {
   private readonly roster: Roster;
   private readonly connected = new Set<ReplicaIndex>();
   private readonly problems = new Map<ReplicaIndex, XPaxosError>();
+  private busy: { readonly replica: ReplicaIndex; readonly at: number } | undefined;
   private readonly claims: number[];
 
   constructor(roster: Roster) {
@@ -53,6 +54,20 @@ export class Router {
     this.connected.delete(replica);
     const lost = `The connection to ${this.roster.nameOf(replica)} was lost.`;
     this.problems.set(replica, reason ?? new XPaxosError('UNREACHABLE', lost));
+  }
+
+  /** One replica's word fails no call, since it may be a lie. What it dropped is sent again. */
+  refusedAsBusy(replica: ReplicaIndex, at: number): void {
+    this.busy = { replica, at };
+  }
+
+  /** Why a call that began at `since` has no result at its deadline. */
+  failureSince(since: number): Pick<XPaxosError, 'code' | 'message'> {
+    const isOverloaded = this.busy && this.busy.at >= since && this.connected.size > this.roster.t;
+    if (!isOverloaded) return { code: 'TIMEOUT', message: this.diagnose() };
+    const name = this.roster.nameOf(this.busy!.replica);
+    const message = `${name} refused calls, since this key has too many bytes in flight. Send less at once, or give each client its own key.`;
+    return { code: 'OVERLOADED', message };
   }
 
   /** These two say whether the view has moved. */

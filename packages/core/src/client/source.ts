@@ -8,6 +8,7 @@ import type { PageName } from './page-fetcher.ts';
 
 /** Agreed time moves with no entry to show it, and word of a change can be lost. */
 const POLL_IN_DELTAS = 4;
+const PASSING = ['TIMEOUT', 'OVERLOADED', 'SESSION_EXPIRED'];
 
 /** What a replica offers the application that embeds it. */
 export interface LocalAccess {
@@ -61,8 +62,8 @@ export class Source {
         query.mayBeLocal && this.local ? this.askLocally(query, done) : this.askCluster(query, done),
       );
       if (!(answered instanceof XPaxosError)) return answered as Answered<T>;
-      if (answered instanceof Rejection || !['TIMEOUT', 'SESSION_EXPIRED'].includes(answered.code))
-        throw answered;
+      if (answered instanceof Rejection || !PASSING.includes(answered.code)) throw answered;
+      yield* this.pause();
     }
   }
 

@@ -16,6 +16,8 @@ import { Runner, type Ran } from './runner.ts';
 import { SessionTable } from './sessions.ts';
 import type { HeldState, Snapshot } from './state/held-state.ts';
 
+const WRITERS: readonly Caller['role'][] = ['client', 'admin'];
+
 export interface Answers {
   /** One encoded answer per bundle or read. */
   readonly answers: readonly Uint8Array[];
@@ -190,7 +192,8 @@ export class Executor {
     }
     if (first > session.next || sessions.isFull(session)) return encode(answer, { type: 'deferred' });
 
-    const mayCommand = caller.role !== 'replica' || this.roster.cluster.replicaCommands;
+    const mayCommand =
+      caller.role === 'replica' ? this.roster.cluster.replicaCommands : WRITERS.includes(caller.role);
     const ran = yield* this.runner.run({ operations, count, now: entry.time, caller, mayCommand });
     const encoded = encode(answer, { type: 'executed', machine: this.machine, ...ran });
     if (ran.count > 0) sessions.hold(session, ran.count, encoded);

@@ -1,3 +1,4 @@
+import type { Hash } from '../ports.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
 import type { Evidence } from '../wire/evidence.ts';
 import type { PeerMessage } from '../wire/messages.ts';
@@ -18,6 +19,8 @@ export type Notice =
   | { readonly type: 'receipt'; readonly receipt: Receipt }
   /** With no receipt, the members did not agree in time. */
   | { readonly type: 'read-closed'; readonly batch: ReadBatch; readonly receipt: Receipt | undefined }
+  /** This bundle or read was dropped, since its key has too much waiting. */
+  | { readonly type: 'refused'; readonly request: Hash }
   | { readonly type: 'fault'; readonly evidence: Evidence }
   | { readonly type: 'recovering' }
   | { readonly type: 'recovered' }

@@ -20,13 +20,15 @@ export class FairQueue<Sender, Item extends Weighed> {
     this.maxLaneWeight = maxLaneWeight;
   }
 
-  /** Drops a repeat, and what does not fit: the client will send it again. */
-  add(sender: Sender, item: Item): void {
+  /** Drops a repeat. Gives false for what does not fit, which the client will send again. */
+  add(sender: Sender, item: Item): boolean {
     const lane = this.lanes.get(sender) ?? { items: new Map<Hash, Item>(), weight: 0 };
-    if (lane.items.has(item.digest) || lane.weight + item.weight > this.maxLaneWeight) return;
+    if (lane.items.has(item.digest)) return true;
+    if (lane.weight + item.weight > this.maxLaneWeight) return false;
     lane.items.set(item.digest, item);
     lane.weight += item.weight;
     this.lanes.set(sender, lane);
+    return true;
   }
 
   peek(): Item | undefined {

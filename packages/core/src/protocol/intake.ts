@@ -1,13 +1,12 @@
 import type { Hash, PublicKey } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import type { Entry } from '../wire/entry.ts';
-import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_IN_FLIGHT } from '../wire/limits.ts';
+import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_IN_FLIGHT, QUEUED_WINDOWS_PER_KEY } from '../wire/limits.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { Context } from './context.ts';
 import { FairQueue } from './fair-queue.ts';
 import type { ReplicaIndex } from './groups.ts';
 
-const QUEUED_WINDOWS_PER_KEY = 4;
 const MAX_WATCHED = 4;
 /** Entries stay small enough for the stages of the pipeline to overlap. */
 const ENTRY_TARGET_WEIGHT = 2 ** 20;
@@ -34,7 +33,8 @@ export class Intake {
   }
 
   fromClient(bundle: Verified<Bundle>): void {
-    if (!this.watched.has(bundle.digest)) this.requested.add(bundle.contents.key, bundle);
+    if (this.watched.has(bundle.digest) || this.requested.add(bundle.contents.key, bundle)) return;
+    this.context.effects.emit({ type: 'refused', request: bundle.digest });
   }
 
   fromFollower(follower: ReplicaIndex, bundle: Verified<Bundle>, tip: number): void {

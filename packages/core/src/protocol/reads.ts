@@ -50,7 +50,8 @@ export class Reads {
 
   /** For the primary, and a request that is admissible. */
   fromClient(request: ReadRequest): void {
-    this.waiting.add(request.contents.key, request);
+    if (this.waiting.add(request.contents.key, request)) return;
+    this.context.effects.emit({ type: 'refused', request: request.digest });
   }
 
   flush(): void {

@@ -1,6 +1,6 @@
 import { ClientCore } from '../client/client-core.ts';
 import type { Roster } from '../config/roster.ts';
-import { messageOf, XPaxosError } from '../errors.ts';
+import { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Answers, Execution } from '../machine/executor.ts';
 import { pageBytesOf } from '../machine/pages.ts';
@@ -19,6 +19,8 @@ import { DataExchange } from './data-exchange.ts';
 import { anarchy, logNotice, problemOf } from './describe.ts';
 import { Disputes } from './disputes.ts';
 import { Engine, type OutwardEffect } from './engine.ts';
+import { failureLog } from './failure-log.ts';
+import { Gate } from './gate.ts';
 import type { Journal } from './journal.ts';
 import { LocalState } from './local-state.ts';
 import { PageStore } from './page-store.ts';
@@ -59,6 +61,7 @@ export class ReplicaRuntime implements LinkEvents {
   private readonly self: ReplicaIndex;
   private readonly engine: Engine;
   private readonly exchange: DataExchange;
+  private readonly gate: Gate;
   private readonly disputes: Disputes;
   private readonly desk = new ReplyDesk();
   private readonly local: Requester;
@@ -79,10 +82,7 @@ export class ReplicaRuntime implements LinkEvents {
       options.acceptNewResults ?? false,
     );
     const switchboard = (this.switchboard = new Switchboard(roster, identity));
-    const onFailure = (name: string, error: unknown): void =>
-      logger?.error(
-        `The machine failed in ${JSON.stringify(name)}: ${(error instanceof Error && error.stack) || messageOf(error)}`,
-      );
+    const onFailure = failureLog(logger, clock);
     const chunks = new ChunkStore(journal.storage, crypto);
     const pages = new PageStore(chunks, crypto, pageBytesOf(roster.cluster));
     const reads = new ReadQueue(clock);
@@ -103,6 +103,11 @@ export class ReplicaRuntime implements LinkEvents {
     this.readers = new ReaderDesk(pages, () => engine.executor?.history);
     const caller = roster.callerOf(signer.publicKey)!;
     this.state = new LocalState({ protocol: this.protocol, engine, reads, pages, clock, caller });
+    this.gate = new Gate(clock, roster.cluster.windowBytes, {
+      serve: (link, frame) => this.read(link, frame),
+      refused: (link) => switchboard.lineOf(link)?.reply({ type: 'busy' }),
+      guard: (action) => engine.guard(action),
+    });
     this.disputes = new Disputes(roster, crypto, this.self);
     this.client = new ClientCore({
       signer,
@@ -118,6 +123,11 @@ export class ReplicaRuntime implements LinkEvents {
 
   get appliedPosition(): number {
     return this.engine.appliedPosition;
+  }
+
+  /** Those that the state refers to. Undefined while a checkpoint is being loaded. */
+  get pagesInUse(): readonly string[] | undefined {
+    return this.engine.executor?.pages;
   }
 
   start(): void {
@@ -156,17 +166,13 @@ export class ReplicaRuntime implements LinkEvents {
   }
 
   received(link: Link, frame: Uint8Array): void {
-    this.engine.guard(() => {
-      const line = this.switchboard.lineOf(link);
-      const message = line && !line.mismatch && decodeMessage(frame, this.options.verifier.crypto);
-      if (!message) return;
-      if (isFromClient(message)) this.serveClient(line, link.peer, message);
-      else if (link.replica !== undefined) this.receiveFromPeer(line, link.replica, message);
-    });
+    this.engine.guard(() =>
+      link.replica === undefined ? this.gate.receive(link, frame) : this.read(link, frame),
+    );
   }
 
   drained(link: Link): void {
-    this.switchboard.lineOf(link)?.outbox.drain();
+    this.switchboard.lineOf(link)?.drained();
     this.engine.guard(() => this.readers.advance());
   }
 
@@ -181,6 +187,15 @@ export class ReplicaRuntime implements LinkEvents {
     this.lastProblems.set(replica, reason.message);
     this.options.logger?.warn(reason.message);
     this.lose(replica, reason);
+  }
+
+  private read(link: Link, frame: Uint8Array): void {
+    const line = this.switchboard.lineOf(link);
+    if (!line || line.mismatch) return;
+    const message = decodeMessage(frame, this.options.verifier.crypto);
+    if (message && isFromClient(message)) this.serveClient(line, link.peer, message);
+    else if (link.replica === undefined) link.close();
+    else if (message) this.receiveFromPeer(line, link.replica, message);
   }
 
   private receiveFromPeer(line: Line, from: ReplicaIndex, message: Exclude<Message, ClientMessage>): void {
@@ -279,6 +294,8 @@ export class ReplicaRuntime implements LinkEvents {
       case 'receipt':
         this.disputes.receipted(effect.receipt.position);
         return this.desk.receipted(effect.receipt);
+      case 'refused':
+        return this.desk.refused(effect.request);
       case 'read-closed':
         return this.desk.readClosed(effect.batch, effect.receipt);
       case 'disputed':

@@ -64,6 +64,10 @@ export class ReplyDesk {
     }
   }
 
+  refused(request: Hash): void {
+    this.waiters.get(request)?.reply({ type: 'busy' });
+  }
+
   readEvaluated(batch: ReadBatch, answers: Answers): void {
     this.evaluated.set(batch, answers);
   }

@@ -1,6 +1,6 @@
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
-import type { Link } from '../ports.ts';
+import type { Link, PublicKey } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import { encodeMessage, type Message, type MessageOf, type ReplicaMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
@@ -9,25 +9,61 @@ import { Outbox } from './outbox.ts';
 import type { Requester } from './reply-desk.ts';
 
 const QUEUED_WINDOWS_PER_LINK = 8;
+/** Over all of a client key's links. Pages wait while a quarter of it is used. */
+const UNSENT_WINDOWS_PER_KEY = 16;
 
 type Hello = MessageOf<'hello'>;
+
+/** The links that clients have opened under one key. */
+interface Account {
+  readonly lines: Set<Line>;
+  unsentBytes: number;
+}
 
 /** One open link. A peer's link also carries the calls of the application that embeds it. */
 export class Line implements Requester {
   readonly outbox: Outbox;
   /** Set when the peer runs another machine or configuration; it is then ignored. */
   mismatch: XPaxosError | undefined;
+  private readonly maxUnsentBytes: number;
+  private account: Account | undefined;
+  private unsentBytes = 0;
 
-  constructor(link: Link, windowBytes: number) {
-    this.outbox = new Outbox(link, QUEUED_WINDOWS_PER_LINK * Math.max(windowBytes, 2 ** 20));
+  constructor(link: Link, windowBytes: number, account: Account | undefined) {
+    const unit = Math.max(windowBytes, 2 ** 20);
+    this.outbox = new Outbox(link, QUEUED_WINDOWS_PER_LINK * unit);
+    this.maxUnsentBytes = UNSENT_WINDOWS_PER_KEY * unit;
+    this.account = account;
+    account?.lines.add(this);
   }
 
   get isBehind(): boolean {
-    return this.outbox.queuedBytes > 0;
+    return this.outbox.queuedBytes > 0 || (this.account?.unsentBytes ?? 0) > this.maxUnsentBytes / 4;
   }
 
   reply(message: ReplicaMessage): void {
     this.outbox.send(encodeMessage(message));
+    this.recount();
+    if (!this.account || this.account.unsentBytes <= this.maxUnsentBytes) return;
+    const slowest = [...this.account.lines].reduce((a, b) => (b.unsentBytes > a.unsentBytes ? b : a));
+    slowest.leaveAccount();
+    slowest.outbox.link.close();
+  }
+
+  drained(): void {
+    this.outbox.drain();
+    this.recount();
+  }
+
+  leaveAccount(): void {
+    if (this.account?.lines.delete(this)) this.account.unsentBytes -= this.unsentBytes;
+    this.account = undefined;
+  }
+
+  private recount(): void {
+    const before = this.unsentBytes;
+    this.unsentBytes = this.outbox.queuedBytes + this.outbox.link.bufferedBytes;
+    if (this.account) this.account.unsentBytes += this.unsentBytes - before;
   }
 }
 
@@ -37,6 +73,7 @@ export class Switchboard {
   private readonly self: ReplicaIndex;
   private readonly hello: Hello;
   private readonly lines = new Map<Link, Line>();
+  private readonly accounts = new Map<PublicKey, Account>();
   private readonly peers = new Map<ReplicaIndex, Line>();
 
   constructor(roster: Roster, { index, machine }: Identity) {
@@ -50,7 +87,11 @@ export class Switchboard {
   }
 
   open(link: Link): Line {
-    const line = new Line(link, this.roster.cluster.windowBytes);
+    const line = new Line(
+      link,
+      this.roster.cluster.windowBytes,
+      link.replica === undefined ? this.accountOf(link.peer) : undefined,
+    );
     this.lines.set(link, line);
     if (link.replica !== undefined) this.peers.set(link.replica, line);
     line.reply(this.hello);
@@ -59,6 +100,7 @@ export class Switchboard {
 
   close(link: Link): Line | undefined {
     const line = this.lines.get(link);
+    line?.leaveAccount();
     this.lines.delete(link);
     if (link.replica !== undefined) this.peers.delete(link.replica);
     return line;
@@ -110,5 +152,11 @@ export class Switchboard {
   /** Hands everything to the links, before they close. */
   flush(): void {
     for (const { outbox } of this.lines.values()) outbox.drain(Infinity);
+  }
+
+  private accountOf(key: PublicKey): Account {
+    const account = this.accounts.get(key) ?? { lines: new Set<Line>(), unsentBytes: 0 };
+    this.accounts.set(key, account);
+    return account;
   }
 }

@@ -4,6 +4,7 @@ export const MAX_OPERATIONS_PER_BUNDLE = 4096;
 export const MAX_ENTRIES_IN_FLIGHT = 64;
 export const MAX_BUNDLES_PER_ENTRY = 1024;
 export const MAX_ENTRIES_PER_MESSAGE = 2048;
+export const QUEUED_WINDOWS_PER_KEY = 4;
 
 // Small items count for more than their bytes, so that a window also bounds the work of checking it.
 export const ENTRY_WEIGHT = 1024;

@@ -88,6 +88,8 @@ const toClient = {
   reply,
   /** The members gave different answers, so it has to go through the log. */
   'read-failed': { request: hash },
+  /** The key has too much waiting, and something that it sent was dropped. */
+  busy: {},
   page: { hash, page: optional(bytes) },
   news: { position: count },
   status: {
