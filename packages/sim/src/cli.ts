@@ -31,6 +31,7 @@ function parseFlags(): Flags {
     .option('--seeds <count>', 'how many seeds', positive, 1000)
     .option('--from <seed>', 'the first seed', positive, 1)
     .addOption(new Option('--mode <mode>', 'only this mode').choices(['crash', 'byzantine']))
+    .addOption(new Option('--machine <machine>', 'only this machine').choices(['chain', 'log']))
     .option('--replicas <n>', 'only this size of cluster', clusterSize)
     .addOption(new Option('--signatures <scheme>', 'stand-in by default').choices(['stand-in', 'ed25519']))
     .option('--jobs <count>', 'how many threads', positive, availableParallelism())
@@ -40,19 +41,24 @@ function parseFlags(): Flags {
     .opts<Flags>();
 }
 
-function printFailure({ seed, mode, replicas, failure }: SeedResult, options: Campaign['options']): void {
+function printFailure(
+  { seed, machine, mode, replicas, failure }: SeedResult,
+  options: Campaign['options'],
+): void {
   const given = Object.entries(options).map(([name, value]) => ` --${name} ${value}`);
-  console.log(`Seed ${seed} (${mode}, n = ${replicas}) failed. ${failure ?? ''}`);
+  console.log(`Seed ${seed} (${machine}, ${mode}, n = ${replicas}) failed. ${failure ?? ''}`);
   console.log(`  Replay: npx -y pnpm@10 sim --from ${seed}${given.join('')} --trace`);
 }
 
 function printTally(tally: Tally, seconds: number): void {
-  const { seeds, failures, unreached, medianOperations, medianViewChanges } = tally;
+  const { seeds, failures, unreached, medianOperations, medianReadsRoundLog, medianViewChanges } = tally;
   console.log('\nSeeds that reached each rare path:');
   for (const [name, count] of [...tally.paths, ...[...tally.kinds].sort()])
     console.log(`${String(count).padStart(9)}  ${name}`);
   console.log(`\nNever reached: ${unreached.join('; ') || 'none'}.`);
-  console.log(`Medians: ${medianOperations} operations committed, ${medianViewChanges} view changes.`);
+  console.log(
+    `Medians: ${medianOperations} operations committed, ${medianReadsRoundLog} of them reads round the log, ${medianViewChanges} view changes.`,
+  );
   const { user, system } = process.cpuUsage();
   const cost = `${seconds.toFixed(0)} s, ${((user + system) / 1000 / seeds).toFixed(1)} ms of CPU each`;
   console.log(

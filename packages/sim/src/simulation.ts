@@ -1,5 +1,5 @@
 import type { AnyMachine, Signer, XPaxosError } from '@xpaxos/core';
-import type { ClientCore, Notice } from '@xpaxos/core/internal';
+import { isRead, type ClientCore, type Notice } from '@xpaxos/core/internal';
 import { encodeCall, type Call, type Operation } from './checkers/history.ts';
 import { fingerprint, readable } from './checkers/observed-machine.ts';
 import { Referee } from './checkers/referee.ts';
@@ -96,7 +96,10 @@ export class Simulation {
       call.name,
       encodeCall(call),
       timeoutMs,
-      (value) => settle(value, undefined),
+      (value, _, reply) => {
+        call.wentRoundLog = isRead(reply);
+        settle(value, undefined);
+      },
       (error) => settle(undefined, error),
     );
     return call;

@@ -1,12 +1,17 @@
-import { XPaxosError } from '@xpaxos/core';
+import { logMachine, Rejection, XPaxosError } from '@xpaxos/core';
 import { NONE, Verifier } from '@xpaxos/core/internal';
 import { describe, expect, test } from 'vitest';
 import { checkMemory, checkOutboxes } from '../src/checkers/bounds.ts';
 import { chain, checkChain, pair } from '../src/checkers/chain.ts';
 import { History } from '../src/checkers/history.ts';
 import { checkRealTime } from '../src/checkers/linearizability.ts';
+import { lengthShownBy, LogChecker } from '../src/checkers/log.ts';
 import { fingerprint } from '../src/checkers/observed-machine.ts';
 import { OrderChecker } from '../src/checkers/order.ts';
+import { awaitPages } from '../src/checkers/pages.ts';
+import { ReadChecker } from '../src/checkers/reads.ts';
+import { Sights } from '../src/checkers/sights.ts';
+import { TailChecker } from '../src/checkers/tail.ts';
 import { Budget } from '../src/faults/budget.ts';
 import { Simulation } from '../src/simulation.ts';
 
@@ -77,6 +82,170 @@ describe('the order checker', () => {
     answer(0, undefined, failure('not-applied'));
     expect(order.stepped('r0', 0, step(0))?.property).toBe('right-result');
   });
+});
+
+test('a call with an id may run again only after its window', () => {
+  const again = (now: number) => {
+    const history = new History();
+    history.begin({ ...append(0), once: 'x' }, undefined);
+    const order = new OrderChecker(history, 100);
+    const step = { id: 0, name: 'append', argument: fingerprint(pair(0, 0)), outcome: '7' };
+    return order.stepped('r0', 0, { ...step, now: 0 }) ?? order.stepped('r0', 1, { ...step, now });
+  };
+  expect([again(100)?.property, again(101)]).toEqual(['exactly-once', undefined]);
+});
+
+describe('the checkers of a log', () => {
+  /** Records 1 to 3 are acknowledged. */
+  function setUp(retain = {}) {
+    const history = new History();
+    const log = new LogChecker(history, { idWindow: 100, retain });
+    const sights = new Sights(history, lengthShownBy);
+    const [writer, reader] = [{}, {}];
+    const begin = (name: string, argument: unknown, once?: string) =>
+      history.begin({ kind: 'command', name, argument, once }, writer);
+    const answer = (call, value, error?) => {
+      history.settle(call, value, error);
+      return log.answered({ ...call });
+    };
+    const record = (index: number) => ({ index, time: 10 * index, value: `v${index}` });
+    for (const index of [1, 2, 3])
+      expect(answer(begin('append', `v${index}`), { index, time: 10 * index })).toBeUndefined();
+    const tail = (range = {}) => {
+      const whole = { from: 1, after: undefined, to: 9, isLive: false, mayBeLocal: false };
+      return new TailChecker(log, sights, { ...whole, ...range }, sights.begin(reader, false));
+    };
+    /** What is wrong with a read that gets these and ends. */
+    const read = (indexes: number[], range = {}) => {
+      const checker = tail(range);
+      return indexes.map((index) => checker.got(record(index))).find(Boolean) ?? checker.ended();
+    };
+    const trim = (before: number) => answer(begin('trim', { before }), { firstIndex: before });
+    return { log, sights, writer, reader, begin, answer, record, tail, read, trim };
+  }
+  const compacted = (firstIndex: number) => new Rejection('COMPACTED', { firstIndex });
+  type Story = (world: ReturnType<typeof setUp>) => { property: string } | undefined;
+
+  test.each<[string, Story]>([
+    ['a whole read', ({ read }) => read([1, 2, 3])],
+    ['a part', ({ read }) => read([2], { from: undefined, after: { index: 1 }, to: 2 })],
+    ['a read after a trim', ({ read, trim }) => trim(3) ?? read([3], { from: undefined })],
+    ['COMPACTED after a trim', ({ tail, trim }) => trim(3) ?? tail().failed(compacted(3))],
+    ['records that were asked for', ({ log }) => log.checkOrigins()],
+    [
+      "a local read that lacks another's write",
+      ({ sights, reader }) => sights.end(sights.begin(reader, true), 0, ''),
+    ],
+  ])('accept %s', (_, story) => expect(story(setUp())).toBeUndefined());
+
+  test.each<[string, string, Story]>([
+    ['one-order', 'a gap', ({ read }) => read([1, 3])],
+    ['one-order', 'a record given twice', ({ read }) => read([1, 2, 2, 3])],
+    ['one-order', "the cursor's own record", ({ read }) => read([1, 2, 3], { after: { index: 1 } })],
+    ['one-order', 'a record beyond the range', ({ read }) => read([1, 2, 3], { to: 2 })],
+    ['right-result', 'another value', ({ tail, record }) => tail().got({ ...record(1), value: 'x' })],
+    ['right-result', 'another time', ({ tail, record }) => tail().got({ ...record(1), time: 0 })],
+    ['linearizability', 'a read that ends early', ({ read }) => read([1, 2])],
+    ['linearizability', 'an empty read', ({ read }) => read([], { from: undefined })],
+    ['linearizability', 'a live tail that ends', ({ read }) => read([1, 2, 3], { isLive: true })],
+    ['linearizability', 'a record that was trimmed', ({ read, trim }) => trim(3) ?? read([1, 2, 3])],
+    ['durability', 'a late start', ({ read }) => read([2, 3], { from: undefined })],
+    ['durability', 'COMPACTED beyond the trim', ({ tail, trim }) => trim(2) ?? tail().failed(compacted(3))],
+    [
+      'right-result',
+      'COMPACTED below the reader',
+      ({ tail, trim }) => trim(2) ?? tail({ from: 2 }).failed(compacted(2)),
+    ],
+    ['right-result', 'another failure', ({ tail }) => tail().failed(new XPaxosError('HISTORY_CHANGED', ''))],
+    ['validity', 'a record of nobody', ({ log, record }) => log.saw(record(4)) ?? log.checkOrigins()],
+    ['exactly-once', 'one append at two indexes', ({ log }) => log.saw({ index: 4, time: 900, value: 'v1' })],
+    [
+      'right-result',
+      'a broken condition',
+      ({ begin, answer }) =>
+        answer(begin('appendIf', { ifLastIndex: 2, value: 'x' }), { index: 4, time: 40 }),
+    ],
+    [
+      'linearizability',
+      'a local read that goes back',
+      ({ sights, writer }) => sights.end(sights.begin(writer, true), 2, ''),
+    ],
+    ['linearizability', 'a watch that repeats itself', ({ sights, reader }) => sights.changed(reader, 3, 3)],
+  ])('fire %s on %s', (property, _, story) => expect(story(setUp())?.property).toBe(property));
+
+  test("fire on a local read that does not wait for its caller's write, or lacks it", () => {
+    const { sights, writer, begin, answer } = setUp();
+    const call = begin('append', 'v4');
+    const look = sights.begin(writer, true);
+    expect(sights.end(look, 3, '')?.message).toContain('before an earlier command');
+    answer(call, { index: 4, time: 40 });
+    expect(sights.end(look, 3, '')?.message).toContain("without its caller's append");
+    expect(sights.end(look, 4, '')).toBeUndefined();
+  });
+
+  test('let a repeat get another result only after the window', () => {
+    const repeat = (value, error?) => {
+      const { begin, answer } = setUp();
+      const call = begin('append', 'v4', 'id');
+      return (answer(call, { index: 4, time: 40 }) ?? answer(call, value, error))?.property;
+    };
+    expect([repeat({ index: 4, time: 40 }), repeat({ index: 5, time: 141 })]).toEqual([undefined, undefined]);
+    expect(repeat({ index: 5, time: 140 })).toBe('exactly-once');
+    expect(repeat(undefined, new Rejection('CONFLICT'))).toBe('exactly-once');
+  });
+
+  test('let retention take only what is old or surplus', () => {
+    for (const retain of [{ ms: 15 }, { bytes: 40 }]) {
+      const { log } = setUp(retain);
+      log.latestTime = 30;
+      expect([2, 3].map((first) => log.mayBeginAt(first))).toEqual([true, false]);
+    }
+  });
+
+  test('call a live tail finished only when it has every record', () => {
+    const { tail, record } = setUp();
+    const checker = tail({ isLive: true });
+    expect([1, 2, 3].map((index) => checker.got(record(index)) ?? checker.isFinished)).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
+  test('fire on a page that no replica holds any more', () => {
+    const sim = new Simulation(logMachine, { checkpointBytes: 16 * 1024 });
+    sim.commit('append', '.'.repeat(4000));
+    sim.settle();
+    awaitPages(sim, sim.replicas, 20);
+    for (const { disk } of sim.replicas) disk.chunks.clear();
+    expect(() => awaitPages(sim, sim.replicas, 20)).toThrow(/^durability: r0 refers to the page/);
+  });
+});
+
+describe('the checker of reads', () => {
+  /** A command is answered, and the same caller's query is answered from after `place` commands. */
+  function readAt(place: number, overlaps: boolean, outcome = 7) {
+    const [history, reads, caller] = [new History(), new ReadChecker(), {}];
+    const command = history.begin(append(1), caller);
+    const early = overlaps ? history.begin(read, caller) : undefined;
+    history.settle(command, 0, undefined);
+    reads.commandAnswered(command, 0);
+    const query = early ?? history.begin(read, caller);
+    reads.evaluated(place, {
+      id: query.id,
+      name: 'read',
+      argument: fingerprint(read.argument),
+      now: 0,
+      outcome: '7',
+    });
+    history.settle(query, outcome, undefined);
+    return (reads.queryAnswered(query) ?? reads.checkCallOrder())?.property;
+  }
+
+  test('accepts a fresh answer', () => expect(readAt(1, false)).toBeUndefined());
+  test('fires on a stale one', () => expect(readAt(0, false)).toBe('linearizability'));
+  test('fires on one that overtook a command', () => expect(readAt(0, true)).toBe('call-order'));
+  test('fires on one that no replica gave', () => expect(readAt(1, false, 8)).toBe('right-result'));
 });
 
 describe('linearizability', () => {

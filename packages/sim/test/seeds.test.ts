@@ -21,8 +21,13 @@ test('the first seeds pass, do real work, and use every fault and lie', { timeou
   expect(failuresOf(tally)).toEqual([]);
   expect(tally.kinds.size).toBe(6);
   expect(tally.medianOperations).toBeGreaterThanOrEqual(100);
+  expect(tally.medianReadsRoundLog).toBeGreaterThanOrEqual(10);
   expect(tally.medianViewChanges).toBeGreaterThanOrEqual(2);
-  expect(tally.unreached.filter((path) => /^(fault|lie|rogue client|evidence):/.test(path))).toEqual([]);
+  expect(
+    tally.unreached.filter((path) =>
+      /^((fault|lie|rogue client|evidence):|page|read|id repeated$)/.test(path),
+    ),
+  ).toEqual([]);
 });
 
 test('seeds pass with real signatures', () => {

@@ -13,7 +13,7 @@ export function pair(first: number, second: number, paddingBytes = 0): string {
   return `${first} ${second} ${'.'.repeat(paddingBytes)}`;
 }
 
-function numbersOf(text: unknown): [number, number] {
+export function numbersOf(text: unknown): [number, number] {
   const [first, second] = (text as string).split(' ', 2);
   return [Number(first), Number(second)];
 }

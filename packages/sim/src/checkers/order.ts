@@ -19,12 +19,14 @@ export class OrderChecker {
   /** The steps in the order that the first replica to get there took them. */
   readonly steps: Step[] = [];
   private readonly history: History;
+  private readonly idWindow: number;
   private readonly places = new Map<unknown, number>();
   /** The most steps that each replica has taken in any of its runs. */
   private readonly furthest = new Map<string, number>();
   private readonly latestOfCaller = new Map<object, number>();
 
-  constructor(history: History) {
+  constructor(history: History, idWindow = Infinity) {
+    this.idWindow = idWindow;
     this.history = history;
   }
 
@@ -66,7 +68,8 @@ export class OrderChecker {
 
   private extend(replica: string, step: Step): Violation | undefined {
     const call = typeof step.id === 'number' ? this.history.calls[step.id] : undefined;
-    const isRepeat = this.places.has(step.id);
+    const earlier = this.steps[this.places.get(step.id) ?? -1];
+    const isRepeat = earlier && (call?.once === undefined || step.now - earlier.now <= this.idWindow);
     const previous = this.steps.at(-1);
     this.places.set(step.id, this.steps.push(step) - 1);
     const applied = `${replica} applied ${describe(step)}`;

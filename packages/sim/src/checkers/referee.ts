@@ -14,7 +14,7 @@ import { Violation } from './violation.ts';
 /** Feeds a run to the checkers, and keeps the violations. It is told who is Byzantine, and ignores what they do. */
 export class Referee {
   readonly history = new History();
-  readonly order = new OrderChecker(this.history);
+  readonly order: OrderChecker;
   readonly reads = new ReadChecker();
   readonly byzantine = new Set<number>();
   readonly violations: Violation[] = [];
@@ -28,6 +28,7 @@ export class Referee {
 
   constructor(world: World) {
     this.world = world;
+    this.order = new OrderChecker(this.history, world.cluster.idWindow);
   }
 
   isBenign({ replica }: SimReplica): boolean {

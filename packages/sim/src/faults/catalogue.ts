@@ -1,3 +1,4 @@
+import { holds } from '../checkers/pages.ts';
 import type { Node } from '../world/network.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
 import type { Conditions } from './conditions.ts';
@@ -34,6 +35,26 @@ export const FAULTS = {
   'hung disk': (victim) => victim.disk.hang(),
   'failing disk': (victim) => (victim.disk.failsNext = true),
   'long delays': (victim, episode, { lags }) => episode.lend(lags, { node: victim, degree: 'slow' }),
+
+  /** Only pages that every replica holds, so that a benign copy is left. */
+  'rotten pages'(victim, { sim, random }) {
+    const shared =
+      victim.runtime?.pagesInUse?.filter((hash) => sim.replicas.every((host) => holds(sim, host, hash))) ??
+      [];
+    const { disk } = victim;
+    for (const hash of shared) {
+      if (random.chance(0.3)) continue;
+      disk.hasRotted = true;
+      if (random.chance(0.3)) disk.chunks.delete(hash);
+      else
+        disk.chunks.set(
+          hash,
+          disk.chunks.get(hash)!.map((byte) => byte ^ 1),
+        );
+    }
+    // A restart empties the cache that would hide it.
+    if (shared.length === 0 || random.chance(0.7)) victim.cutPower();
+  },
 
   'dropped frames'(victim, episode) {
     const rate = episode.random.between(0.05, 0.6);

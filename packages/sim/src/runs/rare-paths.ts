@@ -1,4 +1,5 @@
-import { unpack, type Evidence, type Notice, type Reason } from '@xpaxos/core/internal';
+import { decodeMessage, unpack, type Evidence, type Notice, type Reason } from '@xpaxos/core/internal';
+import { holds } from '../checkers/pages.ts';
 import { FAULTS, type FaultName } from '../faults/catalogue.ts';
 import { LIES, type LieName } from '../liars/lies.ts';
 import { TRICKS } from '../liars/rogue-client.ts';
@@ -64,6 +65,22 @@ const OTHERS = [
   'delays just within Δ',
   'full send buffers',
   'lying to the end',
+  'read answered round the log',
+  'read fell back',
+  'members disagreed on a read',
+  'local read',
+  'watch saw a change',
+  'tail from a cursor',
+  'embedded tail',
+  'bounded read ended',
+  'reader overtaken',
+  'reader overtaken by retention',
+  'page served to a reader',
+  'page repaired',
+  'pages transferred',
+  'id repeated',
+  'id repeated from disk',
+  'id used again after its window',
 ] as const;
 
 export type RarePath =
@@ -96,6 +113,10 @@ export class RarePaths {
   private readonly sim: Simulation;
   private readonly recovering = new Set<SimReplica>();
 
+  /** Pages in use that a replica asked its peers for. */
+  private readonly missed = new Map<string, SimReplica>();
+  private lastRead: Buffer | undefined;
+
   constructor(sim: Simulation) {
     this.sim = sim;
     sim.noticeListeners.add((host, notice) => this.noticed(host, notice));
@@ -109,6 +130,7 @@ export class RarePaths {
   /** For what shows only in the replicas' state. */
   finish(): void {
     for (const { state } of this.recovering) if (state?.recovered) this.reach('recovered');
+    for (const [hash, host] of this.missed) if (holds(this.sim, host, hash)) this.reach('page repaired');
     if (this.sim.benign.some(({ state }) => state?.docket.pardons.length)) this.reach('pardon');
   }
 
@@ -118,6 +140,7 @@ export class RarePaths {
     if (notice.type === 'recovering' || notice.type === 'diverged' || notice.type === 'repaired')
       this.reach(notice.type);
     if (!this.sim.referee.isBenign(host)) return;
+    if (notice.type === 'load' && notice.manifest?.listChunks) this.reach('pages transferred');
     if (notice.type === 'started') this.views.add(notice.view);
     else if (notice.type === 'checkpointed') this.reach('checkpoint stable');
     else if (notice.type === 'load') this.reach('checkpoint transferred');
@@ -129,9 +152,29 @@ export class RarePaths {
     }
   }
 
+  /** A read fell back if its queries turn up in a bundle. */
+  private asked(frame: Uint8Array): void {
+    if (this.reached.has('read fell back')) return;
+    const isOfInterest = hasType(frame, 'read') || (this.lastRead && hasType(frame, 'request'));
+    const message = isOfInterest ? decodeMessage(frame, this.sim.world.crypto) : undefined;
+    if (message?.type === 'read') this.lastRead = Buffer.from(message.request.operations);
+    else if (message?.type === 'request' && Buffer.from(message.bundle.operations).includes(this.lastRead!))
+      this.reach('read fell back');
+  }
+
+  private wanted(host: SimReplica, frame: Uint8Array): void {
+    const message = decodeMessage(frame, this.sim.world.crypto);
+    if (message?.type === 'want-chunk' && host.runtime?.pagesInUse?.includes(message.hash))
+      this.missed.set(message.hash, host);
+  }
+
   private sent({ replica }: Node, frame: Uint8Array): void {
-    if (replica === undefined || this.sim.referee.byzantine.has(replica)) return;
-    if (hasType(frame, 'want-reports')) this.reach('want-reports');
+    if (replica === undefined) return this.asked(frame);
+    if (hasType(frame, 'want-chunk')) return this.wanted(this.sim.replicas[replica]!, frame);
+    if (this.sim.referee.byzantine.has(replica)) return;
+    if (hasType(frame, 'read-failed')) this.reach('members disagreed on a read');
+    else if (hasType(frame, 'page')) this.reach('page served to a reader');
+    else if (hasType(frame, 'want-reports')) this.reach('want-reports');
     else if (hasType(frame, 'fetch')) this.reach('fetch');
     else if (hasType(frame, 'forward')) this.reach('forwarded bundle');
     else if (hasType(frame, 'entries') && this.sim.replicas[replica]!.disk.isHandingOver)

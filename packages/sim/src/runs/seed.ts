@@ -1,25 +1,30 @@
 import { messageOf } from '@xpaxos/core';
 import { WINDOW_HEADROOM_BYTES } from '@xpaxos/core/internal';
 import { checkMemory } from '../checkers/bounds.ts';
-import { chain, checkChain, pair } from '../checkers/chain.ts';
-import type { Operation } from '../checkers/history.ts';
 import { Violation } from '../checkers/violation.ts';
 import { Simulation } from '../simulation.ts';
 import { Random } from '../world/random.ts';
 import type { WorldOptions } from '../world/world.ts';
+import { chainSubject } from './chain-subject.ts';
+import { logSubject } from './log-subject.ts';
 import type { RarePath } from './rare-paths.ts';
 import { Stress, type Mode, type StressSummary } from './stress.ts';
+import type { Plan } from './subject.ts';
 import { traceMessages } from './trace.ts';
 
 /** What is not given follows from the seed. */
 export interface SeedOptions extends Pick<WorldOptions, 'replicas' | 'signatures' | 'trace'> {
   readonly mode?: Mode;
+  readonly machine?: 'chain' | 'log';
 }
 
 export interface SeedResult extends StressSummary {
   readonly seed: number;
   readonly mode: Mode;
   readonly replicas: number;
+  readonly machine: 'chain' | 'log';
+  /** The queries that were answered without an entry. */
+  readonly readsRoundLog: number;
   readonly paths: readonly RarePath[];
   /** What went wrong, if anything did. */
   readonly failure: string | undefined;
@@ -28,10 +33,11 @@ export interface SeedResult extends StressSummary {
 const KIB = 1024;
 /** Walking a replica's memory is too slow for every seed. */
 const WEIGHED_EVERY = 16;
-/** Room for the name, the tag and the other fields beside the padding. */
-const ENVELOPE_BYTES = 128;
+const LOG_EVERY = 3;
 
-function plan(seed: number): WorldOptions & { readonly replicas: number; readonly mode: Mode } {
+function plan(
+  seed: number,
+): Plan & { readonly seed: number; readonly replicas: number; readonly mode: Mode } {
   const random = new Random(-seed);
   const size = random.next();
   const deltaMs = random.pick([50, 100, 250, 250, 1000]);
@@ -48,38 +54,38 @@ function plan(seed: number): WorldOptions & { readonly replicas: number; readonl
   };
 }
 
-function chainOperations(maxBytes: number, largeShare: number): (random: Random) => Operation {
-  let token = 0;
-  return (random) => {
-    const size = (): number =>
-      random.chance(largeShare) ? random.integer(maxBytes / 4, maxBytes - ENVELOPE_BYTES) : 0;
-    const argument = pair(token++, size(), size());
-    return random.chance(0.2)
-      ? { kind: 'query', name: 'read', argument }
-      : { kind: 'command', name: 'append', argument };
-  };
-}
-
 /** Runs one seed to its end. The same seed and options give the same run. */
 export function runSeed(seed: number, options: SeedOptions = {}): SeedResult {
   const { mode: usualMode, ...planned } = plan(seed);
   const { mode = usualMode, replicas = planned.replicas, signatures, trace } = options;
-  const sim = new Simulation(chain, { ...planned, replicas, signatures, trace });
-  const { random, cluster } = sim.world;
-  sim.world.trace?.('**', `${mode} mode, ${JSON.stringify({ ...planned, replicas })}`);
+  const { machine = seed % LOG_EVERY === 0 ? 'log' : 'chain' } = options;
+  const subject = (machine === 'log' ? logSubject : chainSubject)(new Random(-seed).fork(), planned);
+  const settings = { ...planned, ...subject.settings, replicas };
+  const sim = new Simulation(subject.machine, { ...settings, signatures, trace });
+  const { cluster } = sim.world;
+  sim.world.trace?.('**', `${machine}, ${mode} mode, ${JSON.stringify(settings)}`);
   traceMessages(sim.world);
-  const largeShare = random.chance(0.12) ? random.pick([0.01, 0.01, 0.02, 0.08]) : 0;
-  const stress = new Stress(sim, chainOperations(cluster.maxOperationBytes, largeShare));
+  const stress = new Stress(sim, subject.operation, (paths) => subject.audiences(sim, paths));
   let summary: StressSummary = { operations: 0, viewChanges: 0 };
   let failure: string | undefined;
   try {
     summary = stress.run(mode);
-    sim.referee.report(checkChain(sim.referee.history.calls));
+    sim.referee.report(subject.check(sim.referee.history.calls));
     if (seed % WEIGHED_EVERY === 0)
       for (const replica of sim.benign) sim.referee.report(checkMemory(replica, cluster));
     sim.run(0);
   } catch (error) {
     failure = error instanceof Violation || !(error instanceof Error) ? messageOf(error) : error.stack;
   }
-  return { seed, mode, replicas, ...summary, paths: [...stress.paths.reached], failure };
+  const readsRoundLog = sim.referee.history.calls.filter(({ wentRoundLog }) => wentRoundLog).length;
+  return {
+    seed,
+    mode,
+    replicas,
+    machine,
+    readsRoundLog,
+    ...summary,
+    paths: [...stress.paths.reached],
+    failure,
+  };
 }

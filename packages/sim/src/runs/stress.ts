@@ -1,5 +1,6 @@
 import { checkOutboxes } from '../checkers/bounds.ts';
 import type { Operation } from '../checkers/history.ts';
+import { awaitPages } from '../checkers/pages.ts';
 import { WORST_SKEW } from '../faults/catalogue.ts';
 import { Conditions } from '../faults/conditions.ts';
 import { Episode } from '../faults/episode.ts';
@@ -8,6 +9,7 @@ import { Conspiracy } from '../liars/conspiracy.ts';
 import type { Simulation } from '../simulation.ts';
 import type { Random } from '../world/random.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
+import type { Audience } from './audience.ts';
 import { RarePaths } from './rare-paths.ts';
 import { Workload } from './workload.ts';
 
@@ -32,21 +34,28 @@ export class Stress {
   private readonly storm: Episode;
   private readonly lying: Episode;
   private readonly workload: Workload;
+  private readonly audiences: readonly Audience[];
   private readonly stage: Stage;
   private readonly saboteur: Saboteur;
 
-  constructor(sim: Simulation, operation: (random: Random) => Operation) {
+  constructor(
+    sim: Simulation,
+    operation: (random: Random) => Operation,
+    audiences: (paths: RarePaths) => readonly Audience[] = () => [],
+  ) {
     const random = (this.random = sim.world.random.fork());
     const operands = random.fork();
     this.sim = sim;
     this.nextOperation = () => operation(operands);
     this.paths = new RarePaths(sim);
+    this.audiences = audiences(this.paths);
     this.storm = new Episode(sim, random.fork());
     this.lying = new Episode(sim, random.fork());
     this.workload = new Workload(
       this.storm.include(new Episode(sim, random.fork())),
       this.paths,
       this.nextOperation,
+      this.audiences,
     );
     const stir = (): void => this.workload.burst(random.integer(2, 18));
     this.stage = { conditions: new Conditions(sim, random.fork()), paths: this.paths, stir };
@@ -73,6 +82,7 @@ export class Stress {
     this.checkProgress();
     this.lying.end();
     if (conspiracy?.isInnocent) this.checkRepair();
+    awaitPages(sim, conspiracy?.isInnocent ? sim.replicas : sim.benign);
     this.checkRest(liesToTheEnd);
     paths.finish();
     return { operations: this.workload.answered, viewChanges: Math.max(0, paths.views.size - 1) };
@@ -105,6 +115,7 @@ export class Stress {
     sim.runUntil(() => workload.isDone, 'calls get no answer although the faults have stopped');
     calm.end();
     sim.settle();
+    for (const audience of this.audiences) audience.finish();
   }
 
   private checkRepair(): void {

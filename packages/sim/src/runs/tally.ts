@@ -13,6 +13,7 @@ export class Tally {
   /** How many seeds there were of each mode and size. */
   readonly kinds = new Map<string, number>();
   private readonly operations: number[] = [];
+  private readonly readsRoundLog: number[] = [];
   private readonly viewChanges: number[] = [];
 
   get seeds(): number {
@@ -21,6 +22,10 @@ export class Tally {
 
   get medianOperations(): number {
     return median(this.operations);
+  }
+
+  get medianReadsRoundLog(): number {
+    return median(this.readsRoundLog);
   }
 
   get medianViewChanges(): number {
@@ -35,6 +40,7 @@ export class Tally {
     const kind = `${result.mode}, n = ${result.replicas}`;
     this.kinds.set(kind, (this.kinds.get(kind) ?? 0) + 1);
     this.operations.push(result.operations);
+    this.readsRoundLog.push(result.readsRoundLog);
     this.viewChanges.push(result.viewChanges);
     for (const path of result.paths) this.paths.set(path, (this.paths.get(path) ?? 0) + 1);
     if (result.failure !== undefined) this.failures.push(result);

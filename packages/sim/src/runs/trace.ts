@@ -34,10 +34,18 @@ function detailsOf(message: Message): string {
     case 'prepare':
       return `${statement(message.prepare)} [${message.entry.bundles.map(bundle).join(' ')}]`;
     case 'statement':
+    case 'read-result':
       return statement(message.statement);
     case 'request':
     case 'forward':
       return bundle(message.bundle);
+    case 'read':
+      return message.request.digest.slice(0, 4);
+    case 'reads':
+      return `view ${message.view} at ${message.position} [${message.requests.map(({ digest }) => digest.slice(0, 4)).join(' ')}]`;
+    case 'want-chunk':
+    case 'want-page':
+      return message.hash.slice(0, 4);
     case 'fetch':
       return `from ${point(message.from)} down to ${message.above}`;
     case 'entries':

@@ -1,12 +1,13 @@
 import { XPaxosError } from '@xpaxos/core';
-import { RemoteClient, type ClientCore } from '@xpaxos/core/internal';
 import type { Call, Operation } from '../checkers/history.ts';
 import type { Episode } from '../faults/episode.ts';
 import { RogueClient } from '../liars/rogue-client.ts';
 import type { Process } from '../world/process.ts';
 import type { SimClient } from '../world/sim-client.ts';
+import type { Audience, Caller } from './audience.ts';
 import type { RarePaths } from './rare-paths.ts';
 
+const DRAWS_FOR_QUERIES = 16;
 const CLOSED = new XPaxosError('CLOSED', 'The simulated client was closed.');
 
 /** Benign callers, remote and embedded, and in some runs a Byzantine one. */
@@ -16,12 +17,19 @@ export class Workload {
   private readonly episode: Episode;
   private readonly paths: RarePaths;
   private readonly nextOperation: () => Operation;
+  private readonly audiences: readonly Audience[];
   private readonly clients: SimClient[];
   /** Unsettled calls, and the process that waits for each. */
   private readonly waiting = new Map<Call, Process>();
 
   /** The Byzantine client stops its tricks when `episode` ends. */
-  constructor(episode: Episode, paths: RarePaths, nextOperation: () => Operation) {
+  constructor(
+    episode: Episode,
+    paths: RarePaths,
+    nextOperation: () => Operation,
+    audiences: readonly Audience[],
+  ) {
+    this.audiences = audiences;
     const { sim, random } = episode;
     this.episode = episode;
     this.paths = paths;
@@ -39,22 +47,44 @@ export class Workload {
   /** One caller makes `count` calls without waiting, in one bundle or a few. */
   burst(count: number): void {
     const { episode } = this;
-    const { sim, random } = episode;
+    const { random } = episode;
     if (random.chance(0.02)) this.replaceClient();
-    const embedded = random.chance(0.2) ? random.pick(sim.benign).running : undefined;
-    const { process, events } = embedded ?? random.pick(this.clients).running;
-    const core = events instanceof RemoteClient ? events.core : events.client;
+    const caller = this.pickCaller(0.2);
     const call = (calls: number): void =>
-      process.deliver(() => {
-        for (let made = 0; made < calls && !core.closedBy; made++)
-          this.call(core, process, embedded !== undefined);
-      });
+      this.callAll(caller, Array.from({ length: calls }, this.nextOperation));
     const later = random.chance(0.3) ? random.integer(0, count) : 0;
     call(count - later);
     if (later > 0) episode.after(episode.deltas(0, 0.05), () => call(later));
+    // Queries go round the log only while their caller has no command under way.
+    episode.after(episode.deltas(0, 1.5), () => {
+      const drawn = Array.from({ length: DRAWS_FOR_QUERIES }, this.nextOperation);
+      this.callAll(
+        this.pickCaller(0.4),
+        drawn.filter(({ kind }) => kind === 'query'),
+      );
+    });
+    for (const audience of this.audiences) {
+      const visitor = random.chance(0.5) ? caller : this.pickCaller(0.6);
+      visitor.process.deliver(() => visitor.core.closedBy ?? audience.visit(visitor));
+    }
   }
 
-  private call(core: ClientCore, process: Process, isEmbedded: boolean): void {
+  private pickCaller(embeddedChance: number): Caller {
+    const { sim, random } = this.episode;
+    const embedded = random.chance(embeddedChance) ? random.pick(sim.benign).running : undefined;
+    if (embedded)
+      return { process: embedded.process, core: embedded.events.client, local: embedded.events.state };
+    const { running, core } = random.pick(this.clients);
+    return { process: running.process, core, local: undefined };
+  }
+
+  private callAll(caller: Caller, operations: readonly Operation[]): void {
+    caller.process.deliver(() => {
+      for (const operation of operations) if (!caller.core.closedBy) this.call(caller, operation);
+    });
+  }
+
+  private call({ core, process, local }: Caller, operation: Operation): void {
     const { episode, paths } = this;
     const timeoutMs = episode.random.chance(0.1) ? episode.deltas(0.05, 6) : Infinity;
     const onSettled = (call: Call): void => {
@@ -62,9 +92,10 @@ export class Workload {
       if (call.error?.code === 'TIMEOUT') paths.reach('call timed out');
       if (call.error) return;
       this.answered++;
-      if (isEmbedded) paths.reach('embedded call answered');
+      if (call.wentRoundLog) paths.reach('read answered round the log');
+      if (local) paths.reach('embedded call answered');
     };
-    this.waiting.set(episode.sim.submit(this.nextOperation(), core, onSettled, timeoutMs), process);
+    this.waiting.set(episode.sim.submit(operation, core, onSettled, timeoutMs), process);
   }
 
   /** The last key is left to the Byzantine client, and benign ones often share one. */

@@ -13,12 +13,16 @@ export class Disk {
   /** The offsets of records that fail their checksums. */
   readonly damaged = new Set<number>();
   hasSetAside = false;
+  /** Whether a fault has damaged pages on it. */
+  hasRotted = false;
   /** How long the next sync or read takes. */
   latency: () => number;
   /** The next write fails, as on an I/O error. */
   failsNext = false;
   /** True while a program is being handed what it read. */
   isHandingOver = false;
+  /** How often parts of chunks were read, which only the index of ids does. */
+  partReads = 0;
   /** Told of each call that changes the disk, when it begins and when it has taken effect. */
   onWrite: ((call: keyof Storage) => void) | undefined;
   private readonly scheduler: Scheduler;
@@ -128,8 +132,10 @@ export class Disk {
         ),
       putChunk: (hash, chunk, done) => write('putChunk', () => this.put(hash, chunk), done),
       getChunk: (hash, done) => this.complete(() => process.deliver(() => done(this.chunks.get(hash)))),
-      getChunkParts: (parts, done) =>
-        this.complete(() => process.deliver(() => done(parts.map((part) => this.partOf(part))))),
+      getChunkParts: (parts, done) => {
+        this.partReads++;
+        this.complete(() => process.deliver(() => done(parts.map((part) => this.partOf(part)))));
+      },
       keepChunks: (hashes, done) => {
         const kept = new Set(hashes);
         this.recentPuts.add(kept);
