@@ -20,9 +20,7 @@ export function applyPatch(source: string, { file, find, replace }: Patch): stri
   const pattern = patternFor(find);
   const matches = source.match(pattern)?.length ?? 0;
   if (matches === 1) return source.replace(pattern, () => replace);
-  throw new Error(
-    `${file} holds "${find}" ${matches} times, not once. Update packages/sim/mutations/rules.ts.`,
-  );
+  throw new Error(`${file} holds "${find}" ${matches} times, not once. Update packages/sim/mutations/rules.`);
 }
 
 /** The patches that are for the file at an absolute path. */

@@ -150,3 +150,21 @@ test('a corruption that shows in a result is proven and repaired', () => {
 test('a corruption that moves the positions of later checkpoints is repaired', () => {
   expectRepair((state) => state.pages.push('stray'.repeat(2000)), 'passive');
 });
+
+test('a replica whose checkpoints fall on both sides of the stable one repairs itself', () => {
+  const stage = openCheckpointed({ liars: [2] });
+  const seen = corruptOnce(stage, 2, (state) => state.pages.push('stray'.repeat(1500)));
+  stage.runUntil(() => stage.host(2).runtime!.protocol.standing.role === 'passive');
+  // It misses the one checkpoint that still falls where its own does.
+  const hear = stage.rewrite({ to: 2 }, (message) => {
+    const isVote = message.type === 'statement' && message.statement.kind === 'CHECKPOINT';
+    return isVote || message.type === 'checkpoint' ? [] : [message];
+  });
+  stage.write('flip');
+  passCheckpoints(stage, 2);
+  hear();
+  passCheckpoints(stage, 8);
+  stage.wait(3);
+  expectWhole(stage);
+  expect(seen.state, 'the state after the repair').toBe('["first",[]]');
+});

@@ -1,6 +1,7 @@
 // Nothing acknowledged is lost, skipped or repeated, whenever the power fails.
 import { describe, expect, test } from 'vitest';
 import { expectWhole, idle, openCheckpointed, passCheckpoints } from './script/checkpoints.ts';
+import { CHECKPOINT_WRITES, crashAtEveryWrite, type Episode } from './script/power.ts';
 import type { Stage } from './script/stage.ts';
 
 function blackOut(stage: Stage) {
@@ -34,44 +35,6 @@ describe.each([1, 3, 5])('when all of %i replicas lose power', (replicas) => {
   });
 });
 
-interface Episode {
-  /** The same cluster each time. */
-  open(): Stage;
-  play(stage: Stage): void;
-}
-
-/**
- * Each write to a victim's disk has two moments: when it is asked for, and when it has taken effect unknown to the
- * replica. Cuts the power of all victims at one of them, and gives the name of the call if the episode got that far.
- */
-function crashAt(moment: number, victims: readonly number[], episode: Episode) {
-  const stage = episode.open();
-  const { scheduler, delta } = stage.world;
-  let struck: string | undefined;
-  let moments = 0;
-  const strike = (call: string) => {
-    if (moments++ !== moment) return;
-    struck = call;
-    for (const victim of victims) {
-      stage.host(victim).running!.process.pause();
-      scheduler.after(0, () => stage.powerOff(victim));
-      scheduler.after(delta / 10, () => stage.powerOn(victim));
-    }
-  };
-  for (const victim of victims) stage.host(victim).disk.onWrite = strike;
-  episode.play(stage);
-  stage.wait(0.3);
-  for (const victim of victims) stage.host(victim).disk.onWrite = undefined;
-  expectWhole(stage);
-  return struck;
-}
-
-function crashAtEveryWrite(victims: readonly number[], episode: Episode) {
-  const calls: string[] = [];
-  for (let call; (call = crashAt(calls.length, victims, episode));) calls.push(call);
-  return calls;
-}
-
 function viewChange(replicas: number): Episode {
   return {
     open: () => openCheckpointed({ replicas }),
@@ -101,8 +64,6 @@ function checkpoint(replicas: number, seed = 1): Episode {
   };
   return { open, play };
 }
-
-const CHECKPOINT_WRITES = new Set(['append', 'putChunk', 'keepChunks', 'dropBefore']);
 
 describe.each([
   ['r0', [0]],

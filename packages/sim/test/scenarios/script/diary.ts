@@ -15,6 +15,7 @@ export const diary = defineMachine({
     pass: (_state, _padding?: string) => undefined,
   },
   queries: {
+    text: ({ words }) => words.join(' '),
     year: (_state, _argument: undefined, { now }) => new Date(now).getUTCFullYear(),
     /** Enough of each page to tell it from another. */
     skim: ({ pages }) => pages.map((page) => `${page.slice(0, 8)} ${page.length}`),
@@ -22,3 +23,5 @@ export const diary = defineMachine({
 });
 
 export const writing = (word: string) => ({ kind: 'command', name: 'write', argument: word }) as const;
+
+export const READING = { kind: 'query', name: 'text', argument: undefined } as const;
