@@ -12,14 +12,14 @@ import {
   toCertificate,
   unlessMalformed,
 } from '@xpaxos/core/internal';
-import type { Message, MessageOf, ReadRequest, Statement } from '@xpaxos/core/internal';
+import type { MessageOf, ReadRequest, Statement } from '@xpaxos/core/internal';
 import { hasType } from '../world/frames.ts';
 import type { Node } from '../world/network.ts';
 import type { Plot } from './plot.ts';
 
 /** Far above the serials of true batches. */
 const FIRST_SERIAL = 1e6;
-const KEPT_RESULTS = 32;
+const KEPT_RESULTS = 256;
 
 /** A reply but for its receipt, and the digest that the members would have to sign for it. */
 export interface Forgery {
@@ -44,6 +44,8 @@ export function forgeRead(
   };
 }
 
+type Target = Pick<Statement, 'view' | 'position'>;
+
 interface Bait {
   readonly reader: Node;
   readonly request: ReadRequest;
@@ -52,29 +54,23 @@ interface Bait {
 
 /**
  * Tries to get the followers to sign a reader's fresh read on an old state. If they all do, it guesses their answer
- * among the results that it has handed out, and gives that to the reader.
+ * among the latest results that anyone was given, and gives that to the reader.
  */
 export class Lure {
-  /** The last read that any client sent to anyone. */
-  latest: Omit<Bait, 'statements'> | undefined;
   private readonly plot: Plot;
   private readonly baits: Bait[] = [];
   private results: unknown[] = [];
 
-  constructor(plot: Plot, onRead?: () => void) {
+  /** `aim` is asked for each read that any client sends. */
+  constructor(plot: Plot, aim: () => Target | undefined) {
     const { crypto, network } = plot.sim.world;
     this.plot = plot;
-    plot.lend(network.watchers, (reader, _, frame) => {
-      const message = hasType(frame, 'read') ? decodeMessage(frame, crypto) : undefined;
-      if (message?.type !== 'read') return;
-      this.latest = { reader, request: message.request };
-      onRead?.();
-    });
-    plot.rewrite('reply', (reply) => {
-      const given = unlessMalformed(() => decode(answer, reply.answer, crypto));
-      const results = given && 'results' in given ? unlessMalformed(() => decodeResults(given.results)) : [];
-      this.results = [...this.results, ...(results ?? [])].slice(-KEPT_RESULTS);
-      return undefined;
+    plot.lend(network.watchers, (from, _, frame) => {
+      const isOfUse = hasType(frame, 'read') || hasType(frame, 'reply');
+      const message = isOfUse ? decodeMessage(frame, crypto) : undefined;
+      if (message?.type === 'reply') this.remember(message.answer);
+      else if (message?.type === 'read')
+        this.cast({ reader: from, request: message.request, statements: [] }, aim());
     });
     plot.overhear('read-result', ({ serial, statement }) => {
       this.bitten(this.baits[serial - FIRST_SERIAL], statement);
@@ -82,21 +78,29 @@ export class Lure {
     });
   }
 
-  /** A batch of the latest read, for the followers of `view`. */
-  batch(view: number, position: number): Message[] {
-    const { latest, plot } = this;
-    if (!latest) return [];
-    const serial = FIRST_SERIAL + this.baits.push({ ...latest, statements: [] }) - 1;
-    const time = plot.sim.client.running.process.now();
-    return [{ type: 'reads', view, serial, position, time, requests: [latest.request] }];
+  private remember(encoded: Uint8Array): void {
+    const given = unlessMalformed(() => decode(answer, encoded, this.plot.sim.world.crypto));
+    const results = given?.type === 'executed' ? unlessMalformed(() => decodeResults(given.results)) : [];
+    this.results = [...this.results, ...(results ?? [])].slice(-KEPT_RESULTS);
   }
 
-  cast(view: number, position: number): void {
+  private cast(bait: Bait, target: Target | undefined): void {
     const { sim, gang } = this.plot;
-    const { primary, followers } = sim.world.roster.group(view);
+    if (!target) return;
+    const { primary, followers } = sim.world.roster.group(target.view);
     if (!gang.has(primary)) return;
     const victims = sim.benign.filter(({ replica }) => followers.includes(replica));
-    for (const batch of this.batch(view, position)) this.plot.send(sim.replicas[primary]!, victims, batch);
+    const serial = FIRST_SERIAL + this.baits.push(bait) - 1;
+    const time = sim.client.running.process.now();
+    const { view, position } = target;
+    this.plot.send(sim.replicas[primary]!, victims, {
+      type: 'reads',
+      view,
+      serial,
+      position,
+      time,
+      requests: [bait.request],
+    });
   }
 
   private bitten(bait: Bait | undefined, statement: Statement): void {

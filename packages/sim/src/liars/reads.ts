@@ -9,38 +9,40 @@ export const READ_LIES = {
   'reads at an old position': {
     needs: 'primary',
     tell(plot) {
-      const lure: Lure = new Lure(plot, () => {
+      new Lure(plot, () => {
         const { state } = plot.liar;
-        if (state) lure.cast(state.view, Math.max(0, state.tip.position - plot.random.integer(1, 3)));
+        return (
+          state && { view: state.view, position: Math.max(0, state.tip.position - plot.random.integer(1, 3)) }
+        );
       });
       plot.overhear('read', () => []);
     },
   },
 
   'reads before NEW-VIEW': {
-    needs: 'view change',
+    needs: 'primary',
     tell(plot) {
-      const lure = new Lure(plot);
-      plot.overhear('read', () => []);
-      plot.rewrite('prepare', (message, _, { replica }) => {
-        const { prepare, entry } = message;
-        if (entry.bundles.length > 0) return undefined;
-        // Its heartbeats give away how far the follower is.
-        const behind = plot.sim.replicas[replica!]?.state?.receipted ?? 0;
-        return [...lure.batch(prepare.view, plot.random.pick([behind, entry.position - 1])), message];
+      new Lure(plot, () => {
+        const behind = plot.any(
+          plot.sim.benign.filter(({ state }) => state && state.receipt?.view !== state.view),
+        );
+        return behind && { view: behind.state!.view, position: behind.runtime!.appliedPosition };
       });
+      // As a follower it starves the passive replica, which is the follower of its own view next.
+      plot.rewrite('entries', ({ receipt }) => receipt && []);
+      plot.rewrite('prepare', ({ entry }) => (entry.bundles.length === 0 ? [] : undefined));
     },
   },
 
   'an old view kept alive for reads': {
     needs: 'ex-primary',
     tell(plot) {
-      const lure: Lure = new Lure(plot, () => {
-        const last = plot.gang.receipts.findLast(
-          ({ view }) => view < plot.sim.view && plot.gang.has(plot.sim.world.roster.group(view).primary),
-        );
-        if (last) lure.cast(last.view, last.position);
-      });
+      const { sim, gang } = plot;
+      new Lure(plot, () =>
+        gang.receipts.findLast(
+          ({ view }) => view < sim.view && gang.has(sim.world.roster.group(view).primary),
+        ),
+      );
       plot.rewrite('view-started', () => []);
     },
   },
