@@ -1,4 +1,4 @@
-import { XPaxosError, type AnyMachine } from '@xpaxos/core';
+import { XPaxosError, type AnyMachine, type Client } from '@xpaxos/core';
 import { withSchemasApplied } from '@xpaxos/core/internal';
 import { DeterminismChecker } from './checkers/determinism.ts';
 import type { Operation } from './checkers/history.ts';
@@ -9,25 +9,24 @@ import type { Random } from './world/random.ts';
 import type { SimReplica } from './world/sim-replica.ts';
 import type { WorldOptions } from './world/world.ts';
 
-type Name<Handlers> = [keyof Handlers] extends [never] ? string : keyof Handlers & string;
-type Handler<Handlers, Key> = Key extends keyof Handlers
-  ? Handlers[Key]
-  : (state: never, argument?: unknown) => unknown;
-type Arguments<Of> = Of extends (state: never, ...rest: infer Rest) => unknown
-  ? undefined extends Rest[0]
-    ? [argument?: Rest[0]]
-    : [argument: Rest[0]]
+type Name<Calls> = keyof Calls & string;
+type Arguments<Call> = Call extends (...all: infer All) => unknown
+  ? undefined extends All[0]
+    ? [argument?: All[0]]
+    : [argument: All[0]]
   : never;
-type Result<Of> = Of extends (...all: never) => infer Returned ? Returned : never;
-type Choice<Field extends string, Handlers> = {
-  [Key in Name<Handlers>]: Record<Field, Key> &
-    ([] extends Arguments<Handler<Handlers, Key>>
-      ? { argument?: Arguments<Handler<Handlers, Key>>[0] }
-      : { argument: Arguments<Handler<Handlers, Key>>[0] });
-}[Name<Handlers>];
+type Result<Call> = Call extends (...all: never) => Promise<infer Returned> ? Returned : never;
+type Choice<Field extends string, Calls> = {
+  [Key in Name<Calls>]: Record<Field, Key> &
+    ([] extends Arguments<Calls[Key]>
+      ? { argument?: Arguments<Calls[Key]>[0] }
+      : { argument: Arguments<Calls[Key]>[0] });
+}[Name<Calls>];
+type Commands<Machine extends AnyMachine> = Client<Machine>['commands'];
+type Queries<Machine extends AnyMachine> = Client<Machine>['queries'];
 
 export type StressOperation<Machine extends AnyMachine> =
-  Choice<'command', Machine['commands']> | Choice<'query', Machine['queries']>;
+  Choice<'command', Commands<Machine>> | Choice<'query', Queries<Machine>>;
 
 export interface StressOptions<Machine extends AnyMachine> {
   /** Makes up the next call. Draw only from `random`, so that the seed repeats the run. */
@@ -60,18 +59,18 @@ export class MachineSimulation<Machine extends AnyMachine = AnyMachine> extends 
     super(withSchemasApplied(machine), { ...options, checkpointBytes });
   }
 
-  override commit<Key extends Name<Machine['commands']>>(
+  override commit<Key extends Name<Commands<Machine>>>(
     name: Key,
-    ...argument: Arguments<Handler<Machine['commands'], Key>>
-  ): Result<Handler<Machine['commands'], Key>>;
+    ...argument: Arguments<Commands<Machine>[Key]>
+  ): Result<Commands<Machine>[Key]>;
   override commit(name: string, argument?: unknown): unknown {
     return super.commit(name, argument);
   }
 
-  override query<Key extends Name<Machine['queries']>>(
+  override query<Key extends Name<Queries<Machine>>>(
     name: Key,
-    ...argument: Arguments<Handler<Machine['queries'], Key>>
-  ): Result<Handler<Machine['queries'], Key>>;
+    ...argument: Arguments<Queries<Machine>[Key]>
+  ): Result<Queries<Machine>[Key]>;
   override query(name: string, argument?: unknown): unknown {
     return super.query(name, argument);
   }

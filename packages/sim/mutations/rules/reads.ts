@@ -55,6 +55,32 @@ export const READS: readonly Rule[] = [
     scenario: ['reads', 'reads write nothing to any disk'],
     harm: /^AssertionError: the writes: /,
   },
+  {
+    name: 'read-again-for-ever',
+    patches: [patch('client/reader', 'this.deferrals > MAX_DEFERRALS', 'false')],
+    scenario: ['read-load', "a primary cannot starve a reader by spending its key's share of every batch"],
+    harm: violation('progress'),
+  },
+  {
+    name: 'forget-time-of-reads',
+    patches: [
+      patch('runtime/applier', 'const ms = this.readingMs + this.mark();', 'const ms = this.mark();'),
+    ],
+    scenario: ['read-load', 'reads that are slow, and slower on the follower, end no view'],
+    harm: /^AssertionError: expected [2-9] to be 1/,
+  },
+  {
+    name: 'a-window-for-each-batch',
+    patches: [patch('protocol/reads', 'room -= totalWeight(batch.requests);', 'void batch;')],
+    scenario: ['read-load', 'the reads that are open at once fit one window'],
+    harm: /^AssertionError: the reads under way: expected 4 /,
+  },
+  {
+    name: 'restart-slow-load',
+    patches: [patch('protocol/checkpoints', '|| this.isBlocked;', '|| this.loadingSince !== undefined;')],
+    scenario: ['slow-load', 'a transfer that stalls does not restart a load that is only slow'],
+    harm: /^AssertionError: the loads begun again: /,
+  },
 ];
 
 export const CALLS: readonly Rule[] = [

@@ -1,0 +1,53 @@
+// Heavy reads end no view and starve nobody.
+import { encodeOperation, makeRead, OperationKind } from '@xpaxos/core/internal';
+import { expect, test } from 'vitest';
+import { KIB } from './script/checkpoints.ts';
+import { READING } from './script/diary.ts';
+import { LogStage } from './script/log.ts';
+import { Stage } from './script/stage.ts';
+
+const SMALL_WINDOW = { windowBytes: 32 * KIB, maxOperationBytes: 16 * KIB };
+
+test("a primary cannot starve a reader by spending its key's share of every batch", () => {
+  const stage = Stage.open({ liars: [0], ...SMALL_WINDOW });
+  stage.write('x'.repeat(10 * KIB));
+  const large = Array(4).fill(encodeOperation(OperationKind.query, 'text', undefined));
+  const { network, delta } = stage.world;
+  network.latency = () => delta / 100;
+  stage.rewrite({ type: 'read' }, (read) => [
+    { type: 'read', request: makeRead(stage.client.publicKey, large, stage.world.crypto) },
+    read,
+  ]);
+  expect(stage.query('year')).toBe(2030);
+  expect(stage.sent({ type: 'read' }).length).toBeGreaterThan(1);
+});
+
+test('reads that are slow, and slower on the follower, end no view', () => {
+  const stage = new LogStage();
+  for (let count = 0; count < 100; count++) stage.append();
+  stage.wait(2);
+  const { view, world } = stage;
+  [0.2, 0.3].forEach((deltas, member) => (stage.host(member).disk.latency = () => deltas * world.delta));
+  stage.drop({ from: stage.addClient(), type: 'request' });
+  const reader = stage.clients.at(-1)!;
+  for (let index = 1; index <= 70; index++)
+    stage.submit({ kind: 'query', name: 'proof', argument: index }, reader.core);
+  // The primary has just finished them, and the follower needs 5Δ more.
+  stage.wait(15);
+  expect(stage.sent({ type: 'read-result' })).toEqual([]);
+  stage.append();
+  expect(stage.view).toBe(view);
+});
+
+test('the reads that are open at once fit one window', () => {
+  const stage = Stage.open(SMALL_WINDOW);
+  stage.drop({ type: 'read-result' });
+  for (let count = 0; count < 4; count++) {
+    stage.submit({ ...READING, argument: 'x'.repeat(12 * KIB) }, stage.addClient().core);
+    stage.wait(0.3);
+  }
+  const weights = stage
+    .sent({ type: 'reads' })
+    .flatMap(({ requests }) => requests.map(({ weight }) => weight));
+  expect(weights.length, 'the reads under way').toBe(2);
+});

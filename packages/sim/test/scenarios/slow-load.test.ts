@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { expectWhole, openCheckpointed, passCheckpoints } from './script/checkpoints.ts';
+
+test('a transfer that stalls does not restart a load that is only slow', () => {
+  const stage = openCheckpointed({ liars: [0] });
+  stage.wait(2);
+  stage.powerOff(2);
+  passCheckpoints(stage, 3);
+  const { disk } = stage.host(2);
+  const storageFor = disk.storageFor.bind(disk);
+  let held: (() => void) | undefined;
+  disk.storageFor = (process) => {
+    const storage = storageFor(process);
+    const getChunk = (...call) =>
+      held ? storage.getChunk(...call) : (held = () => storage.getChunk(...call));
+    return { ...storage, getChunk };
+  };
+  const undo = [stage.drop({ type: 'chunk' }), stage.drop({ from: 1, type: 'checkpoint' })];
+  stage.powerOn(2);
+  stage.runUntil(() => stage.noted(2, 'transfer').length > 0);
+  stage.wait(40);
+  expect(stage.noted(2, 'load').length, 'the loads begun again').toBe(0);
+  for (const stop of [...undo, held!]) stop();
+  expectWhole(stage);
+});
