@@ -5,11 +5,16 @@ export interface ReplicaConfig {
   /** `host:port`, with an IPv6 host in brackets. */
   readonly address: string;
   readonly publicKey: PublicKey;
+  /**
+   * Links to this replica are TLS if this is set: to the SHA-256 of the certificate in its key file, or to
+   * `supplied` if it only ever shows one of the user's.
+   */
+  readonly certificate?: string;
 }
 
 export interface ClientConfig {
   readonly id: string;
-  readonly role: 'client' | 'admin';
+  readonly role: 'client' | 'admin' | 'read-only';
   readonly publicKey: PublicKey;
 }
 
@@ -46,6 +51,8 @@ export interface Cluster extends Settings {
   readonly id: string;
   readonly replicas: readonly ReplicaConfig[];
   readonly clients: readonly ClientConfig[];
+  /** Whether links to replicas without a `certificate` may leave loopback. */
+  readonly allowPlaintext?: boolean;
 }
 
 /** A checked key file. */
@@ -53,6 +60,8 @@ export interface Key {
   readonly version: 1;
   /** The 32-byte Ed25519 seed, in lower-case hex. */
   readonly secretKey: string;
+  /** A replica's pinned certificate and its private key, in PEM. */
+  readonly tls?: { readonly cert: string; readonly key: string };
 }
 
 export const DEFAULT_SETTINGS: Settings = {

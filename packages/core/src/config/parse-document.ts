@@ -3,7 +3,7 @@ import { messageOf, XPaxosError } from '../errors.ts';
 
 /** A secret key can end up anywhere: in the wrong field, or where a path was meant. */
 export function hideSecrets(text: string): string {
-  return text.replace(/[0-9a-f]{48,}/gi, '…');
+  return text.replace(/-----BEGIN[^]*?(-----END[A-Z ]*-----|$)|[0-9a-f]{48,}/gi, '…');
 }
 
 export function badConfig(source: string, problem: string): XPaxosError {
@@ -20,6 +20,12 @@ function placeOf(error: unknown, text: string): string {
 
 function parseJson(text: string, source: string): unknown {
   if (text.trim() === '') throw badConfig(source, 'it is empty. Put back the file that `xpaxos init` wrote');
+  if (text.includes('\0')) {
+    throw badConfig(
+      source,
+      'it is not UTF-8, but probably UTF-16, which `>` writes in Windows PowerShell. Save it as UTF-8',
+    );
+  }
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -31,6 +37,11 @@ function parseJson(text: string, source: string): unknown {
   }
 }
 
+/** Templates and environment variables put numbers in quotes. */
+export function unquoted(value: unknown): unknown {
+  return typeof value === 'string' && /^\s*\d{1,16}\s*$/.test(value) ? Number(value) : value;
+}
+
 /** Takes JSON text or a parsed value, and refuses what cannot be a document of a known version. */
 export function readDocument(input: unknown, source: string): object {
   const document = typeof input === 'string' ? parseJson(input.replace(/^\uFEFF/, ''), source) : input;
@@ -38,8 +49,9 @@ export function readDocument(input: unknown, source: string): object {
     throw badConfig(source, 'it must be a JSON object, as `xpaxos init` writes it');
   }
   const { version } = document as { version?: unknown };
-  if (typeof version === 'number' && version > 1) {
-    throw badConfig(source, `it has "version" ${version}, and this release reads version 1. Upgrade xpaxos`);
+  const number = unquoted(version);
+  if (typeof number === 'number' && number > 1) {
+    throw badConfig(source, `it has "version" ${number}, and this release reads version 1. Upgrade xpaxos`);
   }
   return document as object;
 }
@@ -60,12 +72,13 @@ export function hex(digits: number): v.GenericSchema<string> {
   const message = `must be ${digits} hex digits, as \`xpaxos init\` wrote it`;
   return v.pipe(
     v.string(message),
+    v.trim(),
     v.regex(new RegExp(`^[0-9a-f]{${digits}}$`, 'i'), message),
     v.toLowerCase(),
   );
 }
 
-export const VERSION = v.literal(1, 'must be the number 1');
+export const VERSION = v.pipe(v.unknown(), v.transform(unquoted), v.literal(1, 'must be the number 1'));
 
 /** Every schema must bring its own messages: the library's quote the value, which may be a secret. */
 export function check<Schema extends v.GenericSchema>(

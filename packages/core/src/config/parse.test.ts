@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { XPaxosError } from '../errors.ts';
 import { DEFAULT_SETTINGS } from './cluster.ts';
 import { parseCluster, parseKey } from './parse.ts';
+import { Roster } from './roster.ts';
 
 const SECRET = crypto.hash('secret');
 const keyOf = (id) => crypto.signer(crypto.hash(id)).publicKey;
@@ -50,6 +51,8 @@ describe('a cluster file', () => {
     ['as text', text],
     ['with a byte order mark and CRLF', `\uFEFF${text.replaceAll('\n', '\r\n')}`],
     ['with upper-case hex and hosts', text.replace(/[0-9a-f]{32,}|host/g, (part) => part.toUpperCase())],
+    ['with numbers in quotes', { ...FILE, version: '1', deltaMs: '250' }],
+    ['with a newline after a pasted key', withReplica({ publicKey: `${keyOf('r2')}\n` })],
     ['once parsed', clean],
   ])('reads the same %s', (_, input) => {
     expect(parseCluster(input, crypto)).toEqual(clean);
@@ -102,7 +105,7 @@ describe('a cluster file', () => {
     [withReplica({ publicKey: '01'.padEnd(64, '0') }), '"replicas[2].publicKey" is not a sound Ed25519'],
     [withClient({ publicKey: '0'.repeat(64) }), '"clients[0].publicKey" is not a sound Ed25519'],
     [withReplica({ publicKey: 'abc' }), '"replicas[2].publicKey" must be 64 hex digits'],
-    [withClient({ role: 'root' }), '"clients[0].role" must be "client" or "admin"'],
+    [withClient({ role: 'root' }), '"clients[0].role" must be "client", "admin" or "read-only"'],
     [
       { ...FILE, deltaMS: 100 },
       '"deltaMS" is not a known field. Correct or remove it; the fields are version',
@@ -113,12 +116,16 @@ describe('a cluster file', () => {
       { ...FILE, version: 2, epoch: 1 },
       'it has "version" 2, and this release reads version 1. Upgrade xpaxos',
     ],
-    [{ ...FILE, version: '1' }, '"version" must be the number 1'],
+    [{ ...FILE, version: 'one' }, '"version" must be the number 1'],
     [{ ...FILE, deltaMs: 0.25 }, '"deltaMs" must be a whole number from 10 to 60000. Leave it out for 250'],
     [{ ...FILE, skewMs: '5s' }, '"skewMs" must be a whole number'],
     [{ ...FILE, windowBytes: 5 * 2 ** 20 }, 'Raise it to 5259264, or lower "maxOperationBytes"'],
     [{ version: 1, secretKey: SECRET }, 'this is a key file'],
     ['{\n  "version": 1,\n}', 'it is not valid JSON at line 3, column 1'],
+    [Buffer.from(`\uFEFF${text}`, 'utf16le').toString(), 'probably UTF-16'],
+    [{ ...FILE, deltaMs: '' }, '"deltaMs" must be a whole number'],
+    [{ ...FILE, allowPlaintext: 'false' }, '"allowPlaintext" must be true or false'],
+    [withReplica({ certificate: 'r2.pem' }), '"replicas[2].certificate" must be 64 hex digits'],
     [' \n', 'it is empty'],
     ['[]', 'it must be a JSON object'],
     [null, 'it must be a JSON object'],
@@ -128,9 +135,16 @@ describe('a cluster file', () => {
     expect(message).toContain(expected);
   });
 
+  test('keeps its fingerprint under other addresses and certificates, but not under another role', () => {
+    const fingerprint = (file) => new Roster(parseCluster(file, crypto), crypto).fingerprint;
+    const moved = { ...withReplica({ address: 'new:1', certificate: 'c'.repeat(64) }), allowPlaintext: true };
+    expect(fingerprint(moved)).toBe(fingerprint(FILE));
+    expect(fingerprint(withClient({ role: 'read-only' }))).not.toBe(fingerprint(FILE));
+  });
+
   test('is refused in words whatever a field holds', () => {
     const field = fc.constantFrom('version', 'id', 'replicas');
-    const junk = fc.jsonValue().filter((value) => value !== 1);
+    const junk = fc.jsonValue().filter((value) => Number(value) !== 1);
     fc.assert(
       fc.property(field, junk, (name, value) => {
         expect(refusal(() => parseCluster({ ...FILE, [name]: value }, crypto))).not.toContain('is not valid');

@@ -2,21 +2,23 @@ import * as v from 'valibot';
 import type { Crypto } from '../ports.ts';
 import { DEFAULT_SETTINGS, MAX_REPLICAS, WINDOW_HEADROOM_BYTES } from './cluster.ts';
 import type { Cluster, Key, ReplicaConfig, Settings } from './cluster.ts';
-import { badConfig, check, fields, hex, readDocument, VERSION } from './parse-document.ts';
+import { badConfig, check, fields, hex, readDocument, unquoted, VERSION } from './parse-document.ts';
 
 /** A cluster file as written. The types are as wide as those of an imported JSON file. */
 export interface ClusterFile extends Partial<Settings> {
   readonly version: number;
   readonly id: string;
   readonly replicas: readonly ReplicaConfig[];
-  /** `role` is `client`, the default, or `admin`. */
+  /** `role` is `client`, the default, `admin` or `read-only`. */
   readonly clients?: readonly { readonly id: string; readonly role?: string; readonly publicKey: string }[];
+  readonly allowPlaintext?: boolean;
 }
 
 /** A key file as written. */
 export interface KeyFile {
   readonly version: number;
   readonly secretKey: string;
+  readonly tls?: Key['tls'];
 }
 
 const MAX_CLIENTS = 4096;
@@ -36,17 +38,17 @@ function isAddress(address: string): boolean {
 const ADDRESS_RULE = 'must be host:port with a port from 1 to 65535, such as 10.0.0.1:7101 or [::1]:7101';
 const ADDRESS = v.pipe(v.string(ADDRESS_RULE), v.toLowerCase(), v.check(isAddress, ADDRESS_RULE));
 
-function whole(least: number, most: number, otherwise: string): v.GenericSchema<number> {
+function whole(least: number, most: number, otherwise: string): v.GenericSchema<unknown, number> {
   const rule = `must be a whole number from ${least} to ${most}. Leave it out for ${otherwise}`;
   const inBounds = (value: number): boolean => Number.isInteger(value) && value >= least && value <= most;
-  return v.pipe(v.number(rule), v.check(inBounds, rule));
+  return v.pipe(v.unknown(), v.transform(unquoted), v.number(rule), v.check(inBounds, rule));
 }
 
 function setting(
   name: Exclude<keyof Settings, 'retain' | 'replicaCommands'>,
   least: number,
   most: number,
-): v.OptionalSchema<v.GenericSchema<number>, number> {
+): v.OptionalSchema<v.GenericSchema<unknown, number>, number> {
   return v.optional(whole(least, most, String(DEFAULT_SETTINGS[name])), DEFAULT_SETTINGS[name]);
 }
 
@@ -58,12 +60,29 @@ function list<Item extends v.GenericSchema>(
   return v.pipe(v.array(item, rule), v.maxLength(most, rule));
 }
 
-const ROLE = v.optional(v.picklist(['client', 'admin'], 'must be "client" or "admin"'), 'client');
+const ROLE = v.optional(
+  v.picklist(['client', 'admin', 'read-only'], 'must be "client", "admin" or "read-only"'),
+  'client',
+);
+
+const CERTIFICATE_RULE = 'must be 64 hex digits, as `xpaxos init` wrote it, or "supplied"';
+const CERTIFICATE = v.pipe(
+  v.string(CERTIFICATE_RULE),
+  v.trim(),
+  v.toLowerCase(),
+  v.regex(/^([0-9a-f]{64}|supplied)$/, CERTIFICATE_RULE),
+);
+
+const BOOLEAN = v.boolean('must be true or false, without quotes');
+const PEM = v.string('must be PEM text, as `xpaxos init` wrote it');
 
 const CLUSTER = fields({
   version: VERSION,
   id: hex(32),
-  replicas: list(fields({ id: ID, address: ADDRESS, publicKey: hex(64) }), MAX_REPLICAS),
+  replicas: list(
+    fields({ id: ID, address: ADDRESS, publicKey: hex(64), certificate: v.optional(CERTIFICATE) }),
+    MAX_REPLICAS,
+  ),
   clients: v.optional(list(fields({ id: ID, role: ROLE, publicKey: hex(64) }), MAX_CLIENTS), []),
   deltaMs: setting('deltaMs', 10, 60_000),
   skewMs: setting('skewMs', 100, 3_600_000),
@@ -78,10 +97,15 @@ const CLUSTER = fields({
     }),
     DEFAULT_SETTINGS.retain,
   ),
-  replicaCommands: v.optional(v.boolean('must be true or false'), DEFAULT_SETTINGS.replicaCommands),
+  replicaCommands: v.optional(BOOLEAN, DEFAULT_SETTINGS.replicaCommands),
+  allowPlaintext: v.optional(BOOLEAN),
 });
 
-const KEY = fields({ version: VERSION, secretKey: hex(64) });
+const KEY = fields({
+  version: VERSION,
+  secretKey: hex(64),
+  tls: v.optional(fields({ cert: PEM, key: PEM })),
+});
 
 function checkSizes({ replicas, windowBytes, maxOperationBytes }: Cluster, source: string): void {
   if (replicas.length % 2 === 0) {

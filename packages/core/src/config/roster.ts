@@ -14,7 +14,7 @@ export class Roster {
   readonly generation: number = 1;
   readonly everyone: readonly ReplicaIndex[];
   readonly groups: readonly Group[];
-  /** Covers all that replicas must agree on. Addresses and timing may differ or change. */
+  /** Covers all that replicas must agree on. Addresses, certificates and timing may differ or change. */
   readonly fingerprint: Hash;
   private readonly callers = new Map<PublicKey, Caller>();
 

@@ -3,7 +3,7 @@ import { XPaxosError } from '../errors.ts';
 
 export interface Caller {
   readonly id: string;
-  readonly role: 'replica' | 'admin' | 'client';
+  readonly role: 'replica' | 'admin' | 'client' | 'read-only';
 }
 
 /** All that a handler may know of the world. It is the same on every replica. */
