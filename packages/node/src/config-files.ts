@@ -4,7 +4,7 @@ import type { Cluster, ClusterFile, Crypto, Key, KeyFile } from '@xpaxos/core';
 
 /** The path of a cluster file, or its parsed content. */
 export type ClusterSource = string | URL | ClusterFile;
-/** The path of a key file, or its parsed content. */
+/** The path of a key file, its parsed content, or `env:NAME` for a variable that holds its text. */
 export type KeySource = string | URL | KeyFile;
 
 const MAX_FILE_BYTES = 2 ** 20;
@@ -56,6 +56,18 @@ export function loadCluster(cluster: ClusterSource, crypto: Crypto): Cluster {
   return load('cluster', cluster, (input, source) => parseCluster(input, crypto, source));
 }
 
+function keyFromEnvironment(name: string): Key {
+  // A shell may have put the variable's value where its name was meant.
+  if (!/^[a-z_]\w*$/i.test(name)) {
+    throw badConfig('The "key" option', 'no name follows "env:". Write it as env:XPAXOS_KEY, without a $');
+  }
+  const source = `The environment variable ${name}`;
+  const text = process.env[name]?.trim();
+  if (!text) throw badConfig(source, 'it is not set. Set it to the text of a key file');
+  return parseKey(/^[0-9a-f]+$/i.test(text) ? { version: 1, secretKey: text } : text, source);
+}
+
 export function loadKey(key: KeySource): Key {
+  if (typeof key === 'string' && key.startsWith('env:')) return keyFromEnvironment(key.slice('env:'.length));
   return load('key', key, parseKey);
 }

@@ -1,6 +1,7 @@
 export { defineMachine, Rejection, XPaxosError } from '@xpaxos/core';
 export { connect, connectLog, openLog, openReplica, verifyEvidence, verifyReceipt } from './open.ts';
 
+export type { ConnectionOptions, TlsFiles } from '@xpaxos/transport-ws';
 export type { ClusterSource, KeySource } from './config-files.ts';
 export type { ConnectOptions, HandleOptions, LogOptions, ReplicaOptions } from './open.ts';
 export type {

@@ -4,15 +4,24 @@ import { nativeCrypto } from '@xpaxos/crypto';
 /** Every field of a cluster file that does not say who is in it. */
 export type ClusterSettings = Omit<ClusterFile, 'version' | 'id' | 'replicas' | 'clients'>;
 
+export interface ExtraClient {
+  readonly id: string;
+  readonly role: string;
+}
+
 export interface NewCluster {
   /** With its defaults written out, so that a later release with other defaults still agrees with its peers. */
   readonly cluster: Cluster;
-  /** By id: `r0`, `r1` and so on, then `client` and `admin`. */
+  /** By id: `r0`, `r1` and so on, then `client`, `admin` and the extra clients. */
   readonly keys: ReadonlyMap<string, KeyFile>;
 }
 
 /** A cluster with a replica at each address, and fresh keys. */
-export function newCluster(addresses: readonly string[], settings: ClusterSettings = {}): NewCluster {
+export function newCluster(
+  addresses: readonly string[],
+  settings: ClusterSettings = {},
+  extraClients: readonly ExtraClient[] = [],
+): NewCluster {
   const keys = new Map<string, KeyFile>();
   const newKey = (id: string): string => {
     const secretKey = nativeCrypto.random(32);
@@ -28,7 +37,9 @@ export function newCluster(addresses: readonly string[], settings: ClusterSettin
       address,
       publicKey: newKey(`r${index}`),
     })),
-    clients: ['client', 'admin'].map((role) => ({ id: role, role, publicKey: newKey(role) })),
+    clients: [{ id: 'client', role: 'client' }, { id: 'admin', role: 'admin' }, ...extraClients].map(
+      ({ id, role }) => ({ id, role, publicKey: newKey(id) }),
+    ),
   };
   return { cluster: parseCluster(file, nativeCrypto, 'The new cluster'), keys };
 }

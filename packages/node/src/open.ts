@@ -4,12 +4,18 @@ import type { AnyMachine, Client, Crypto, Fault, Log, Logger, LogRecord, LogRepl
 import type { Replica, Storage, Transport } from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
-import { webSocketTransport, type HttpServer } from '@xpaxos/transport-ws';
+import {
+  webSocketTransport,
+  type ConnectionOptions,
+  type HttpServer,
+  type TlsFiles,
+} from '@xpaxos/transport-ws';
 import { loadCluster, loadKey, type ClusterSource, type KeySource } from './config-files.ts';
 import { systemClock } from './system-clock.ts';
 
 export interface HandleOptions {
   readonly cluster: ClusterSource;
+  /** A path, the parsed file, or `env:NAME` for an environment variable that holds the file's text. */
   readonly key: KeySource;
   /** `console` fits. */
   readonly logger?: Logger;
@@ -31,10 +37,14 @@ export interface LogOptions extends HandleOptions {
   /** The `host:port` that the default transport binds, if not the one in the cluster file, as behind NAT. */
   readonly listen?: string;
   /**
-   * The application's `node:http` server, to share in place of binding a port. The replica takes WebSocket
+   * The application's `node:http` or `node:https` server, to share in place of binding a port. The replica takes WebSocket
    * upgrades to `/xpaxos`. Making it listen at the replica's address, and closing it, stay with the application.
    */
   readonly server?: HttpServer;
+  /** Your own certificate, which browsers need, to show in place of the pinned one. Changes to the files are picked up. */
+  readonly tls?: TlsFiles;
+  /** Limits on connections to this replica. */
+  readonly connections?: ConnectionOptions;
 }
 
 export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends LogOptions {
@@ -48,19 +58,23 @@ export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends
 
 type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
 
-function wire(options: LogOptions | undefined): Wiring {
+export function wire(options: LogOptions | undefined): Wiring {
   if (!options) throw new XPaxosError('BAD_CONFIG', 'The options are missing. Pass { cluster, key }.');
-  const { crypto = nativeCrypto, logger, listen, server } = options;
-  if (server !== undefined && options.transport) {
+  const { crypto = nativeCrypto, logger, listen, server, tls, connections } = options;
+  for (const [name, value] of Object.entries({ server, tls, connections })) {
+    if (value === undefined || !options.transport) continue;
     throw new XPaxosError(
       'BAD_CONFIG',
-      'Both "server" and "transport" are given, but only the default transport can share a server. Remove one of them.',
+      `Both "${name}" and "transport" are given, but only the default transport takes "${name}". Remove one of them.`,
     );
   }
+  const cluster = loadCluster(options.cluster, crypto);
+  const key = loadKey(options.key);
   return {
-    cluster: loadCluster(options.cluster, crypto),
-    key: loadKey(options.key),
-    transport: options.transport ?? webSocketTransport({ listen, server }),
+    cluster,
+    key,
+    transport:
+      options.transport ?? webSocketTransport({ connections, listen, server, tls, pinned: key.tls, logger }),
     clock: systemClock,
     crypto,
     logger,

@@ -35,7 +35,7 @@ test("replicas commit on their applications' servers, which outlive them", async
 test.each([
   ['"server" and "listen"', { server: createServer(), listen: '127.0.0.1:7101' }],
   ['"server" and "transport"', { server: createServer(), transport: webSocketTransport() }],
-  ['speaks TLS', { server: createHttpsServer() }],
+  ['"server" and "tls"', { server: createHttpsServer(), tls: { cert: 'c', key: 'k' } }],
   ['not a node:http server', { server: () => 'an Express app' }],
   ['not a node:http server', { server: null }],
 ])('a server that cannot be shared is refused before any data is written: %s', async (words, options) => {

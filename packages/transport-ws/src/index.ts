@@ -1,2 +1,3 @@
+export { isLoopback } from './links/plaintext.ts';
 export { webSocketTransport } from './node/transport.ts';
-export type { HttpServer, WebSocketTransportOptions } from './node/transport.ts';
+export type { ConnectionOptions, HttpServer, TlsFiles, WebSocketTransportOptions } from './node/options.ts';

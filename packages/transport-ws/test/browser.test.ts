@@ -12,7 +12,7 @@ const dial = (url) => new WebSocket(url).on('error', () => undefined);
 
 function impatient(silenceMs) {
   const limits = { maxFrameBytes: MAX_FRAME_BYTES, silenceMs };
-  const connect = (address) => new BrowserSocket(dial(linkUrl(address)), limits);
+  const connect = (replica) => new BrowserSocket(dial(linkUrl(replica)), limits);
   return new MeshTransport(() => ({ network: { connect }, handshakeMs: 5000 }));
 }
 

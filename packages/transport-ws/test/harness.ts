@@ -3,6 +3,7 @@ import { connect, createServer } from 'node:net';
 import { DEFAULT_SETTINGS } from '@xpaxos/core';
 import { nativeCrypto as crypto } from '@xpaxos/crypto';
 import { expect, onTestFinished, vi } from 'vitest';
+import { withCertificates } from '../../node/src/cli/certificates.ts';
 import { webSocketTransport } from '../src/index.ts';
 
 export const MAX_FRAME_BYTES = 6 * 2 ** 20;
@@ -28,11 +29,11 @@ export async function freeAddresses(count) {
   return addresses;
 }
 
-export async function newCluster(size) {
+export async function newCluster(size, { tls = false } = {}) {
   const addresses = await freeAddresses(size);
   const keys = addresses.map(newKey);
   const clientKey = newKey();
-  const cluster = {
+  const plain = {
     ...DEFAULT_SETTINGS,
     version: 1,
     id: crypto.random(16),
@@ -43,6 +44,9 @@ export async function newCluster(size) {
     })),
     clients: [{ id: 'client', role: 'client', publicKey: clientKey.signer.publicKey }],
   };
+  const made = { cluster: plain, keys: new Map() };
+  const { cluster, keys: files } = tls ? await withCertificates(made) : made;
+  const pinned = (index) => files.get(`r${index}`)?.tls;
   const start = (key, replica, { cluster: used = cluster, ...settings } = {}) =>
     startEnd({ cluster: used, signer: key.signer, replica }, settings);
   return {
@@ -50,14 +54,15 @@ export async function newCluster(size) {
     keys,
     clientKey,
     addresses,
-    replica: (index, settings) => start(keys[index], index, settings),
+    pinned,
+    replica: (index, settings) => start(keys[index], index, { pinned: pinned(index), ...settings }),
     client: ({ key = clientKey, ...settings } = {}) => start(key, undefined, settings),
   };
 }
 
 /** Starts a transport and records what it reports. It fails the test if the port's rules are broken. */
-async function startEnd(options, { transport: given, ...settings }) {
-  const transport = given ?? webSocketTransport(settings);
+async function startEnd(options, { transport: given, listen, server, tls, pinned, logger, ...connections }) {
+  const transport = given ?? webSocketTransport({ listen, server, tls, pinned, logger, connections });
   const open = new Set();
   const broken = [];
   let isClosed = false;

@@ -194,12 +194,15 @@ describe('start and close', () => {
     });
   });
 
-  test.each([{ silenceMs: 0 }, { handshakeMs: NaN }, { maxHandshakes: 1.5 }, { listen: '7101' }])(
-    'the options %o are refused',
-    (options) => {
-      expect(() => webSocketTransport(options)).toThrow(expect.objectContaining({ code: 'BAD_CONFIG' }));
-    },
-  );
+  test.each([
+    { connections: { silenceMs: 0 } },
+    { connections: { handshakeMs: NaN } },
+    { connections: { maxHandshakes: 1.5 } },
+    { connections: { maxClient: 1 } },
+    { listen: '7101' },
+  ])('the options %o are refused', (options) => {
+    expect(() => webSocketTransport(options)).toThrow(expect.objectContaining({ code: 'BAD_CONFIG' }));
+  });
 
   test('closing frees the port', async () => {
     const { replica, client } = await newCluster(1);

@@ -1,12 +1,17 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, XPaxosError, type ClusterFile, type KeyFile } from '@xpaxos/core';
-import { newCluster } from '../new-cluster.ts';
+import { isLoopback } from '@xpaxos/transport-ws';
+import { newCluster, type ExtraClient } from '../new-cluster.ts';
+import { withCertificates } from './certificates.ts';
 
 export interface InitOptions {
   readonly replicas?: number;
   readonly basePort: number;
   readonly hosts?: readonly string[];
+  readonly client?: readonly ExtraClient[];
+  readonly tls?: boolean;
+  readonly allowPlaintext?: boolean;
 }
 
 interface NewFile {
@@ -24,8 +29,13 @@ function addressesFor({ replicas, basePort, hosts }: InitOptions): readonly stri
   );
 }
 
-function plan(addresses: readonly string[]): NewFile[] {
-  const { cluster, keys } = newCluster(addresses);
+async function plan(
+  addresses: readonly string[],
+  { client, tls, allowPlaintext }: InitOptions,
+): Promise<NewFile[]> {
+  const plain = newCluster(addresses, { allowPlaintext }, client);
+  const isEncrypted = tls ?? !(allowPlaintext ?? addresses.every(isLoopback));
+  const { cluster, keys } = isEncrypted ? await withCertificates(plain) : plain;
   const keyFiles = [...keys].map(([id, content]) => ({ name: `${id}.key`, content, mode: 0o600 }));
   return [...keyFiles, { name: 'cluster.json', content: cluster, mode: 0o644 }];
 }
@@ -69,9 +79,9 @@ function shellWord(text: string): string {
   return /^[\w./@:+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-export function init(directory: string, options: InitOptions): void {
+export async function init(directory: string, options: InitOptions): Promise<void> {
   const addresses = addressesFor(options);
-  const files = plan(addresses);
+  const files = await plan(addresses, options);
   writeAllOrNone(directory, files);
 
   const path = (name: string): string => shellWord(join(directory, name));

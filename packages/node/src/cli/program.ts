@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_REPLICAS } from '@xpaxos/core';
 import { description, version } from '../../../../package.json';
+import type { ExtraClient } from '../new-cluster.ts';
 import { call, pardon, status, type CallFlags } from './client-commands.ts';
 import { init } from './init.ts';
 import { BUILT_IN_NAMES } from './load-machine.ts';
@@ -8,6 +9,7 @@ import { EXIT } from './output.ts';
 import { serve } from './serve.ts';
 
 const DAY_MS = 86_400_000;
+const MAX_CONNECTIONS = 1_000_000;
 
 const EXIT_CODES = `
 Exit codes:
@@ -31,12 +33,18 @@ function milliseconds(text: string): number {
   throw new InvalidArgumentError('Give a time of up to a day, such as 500ms or 30s.');
 }
 
+function addClient(text: string, earlier: readonly ExtraClient[] = []): ExtraClient[] {
+  const [, id, role = 'client'] = /^([^:]+)(?::(client|admin|read-only))?$/.exec(text) ?? [];
+  if (id !== undefined) return [...earlier, { id, role }];
+  throw new InvalidArgumentError('Give a name, perhaps followed by :client, :admin or :read-only.');
+}
+
 function memberCommand(program: Command, name: string, help: string, whoseKey: string): Command {
   return program
     .command(name)
     .description(help)
     .requiredOption('--cluster <file>', 'the cluster file')
-    .requiredOption('--key <file>', `${whoseKey} key file`);
+    .requiredOption('--key <file>', `${whoseKey} key file, or env:NAME for a variable that holds its text`);
 }
 
 function timeout(byDefault: string): Option {
@@ -64,6 +72,14 @@ function addInit(program: Command): void {
       new Option('--hosts <list>', 'host:port of each replica, separated by commas')
         .argParser((list) => list.split(',').map((address) => address.trim()))
         .conflicts('basePort'),
+    )
+    .option('--client <name[:role]>', 'one more key, as client, admin or read-only; repeatable', addClient)
+    .option('--tls', 'make certificates even if every host is loopback')
+    .addOption(
+      new Option(
+        '--allow-plaintext',
+        'make no certificates, and let unencrypted links leave loopback',
+      ).conflicts('tls'),
     )
     .action(init);
 }
@@ -94,6 +110,18 @@ export function createProgram(): Command {
       `${BUILT_IN_NAMES}, or a module whose default export is a machine`,
     )
     .option('--listen <host:port>', 'what to bind, if not the address in the cluster file, as behind NAT')
+    .option('--tls-cert <file>', 'your own certificate chain, which browsers need; reloaded when it changes')
+    .option('--tls-key <file>', 'its private key')
+    .option(
+      '--max-clients <n>',
+      'the most client connections (default: 4096)',
+      wholeNumberUpTo(MAX_CONNECTIONS),
+    )
+    .option(
+      '--max-clients-per-key <n>',
+      'the most of one key (default: 1024)',
+      wholeNumberUpTo(MAX_CONNECTIONS),
+    )
     .option('--accept-new-results', 'for one start after fixing a machine whose wrong results were certified')
     .action(serve);
   addCall(program, 'call', 'command', 'commands').option(

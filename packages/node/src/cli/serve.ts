@@ -1,3 +1,5 @@
+import { XPaxosError } from '@xpaxos/core';
+import type { TlsFiles } from '@xpaxos/transport-ws';
 import { openReplica } from '../open.ts';
 import { keepHeapHeadroom } from './heap-headroom.ts';
 import { loadMachine } from './load-machine.ts';
@@ -9,6 +11,10 @@ export interface ServeOptions {
   readonly data: string;
   readonly machine: string;
   readonly listen?: string;
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+  readonly maxClients?: number;
+  readonly maxClientsPerKey?: number;
   readonly acceptNewResults?: boolean;
 }
 
@@ -25,12 +31,25 @@ function firstStopSignal(): Promise<string> {
   });
 }
 
+function tlsFiles({ tlsCert: cert, tlsKey: key }: ServeOptions): TlsFiles | undefined {
+  if (cert !== undefined && key !== undefined) return { cert, key };
+  if (cert === key) return undefined;
+  throw new XPaxosError('BAD_CONFIG', '--tls-cert and --tls-key go together. Give both, or neither.');
+}
+
 /** Runs until a signal arrives. Throws the reason if the replica stops itself. */
 export async function serve(options: ServeOptions): Promise<void> {
   keepHeapHeadroom();
   const machine = await loadMachine(options.machine);
   const signalled = firstStopSignal();
-  const replica = await openReplica({ ...options, machine, logger: stderrLogger });
+  const { maxClients, maxClientsPerKey } = options;
+  const replica = await openReplica({
+    ...options,
+    machine,
+    tls: tlsFiles(options),
+    connections: { maxClients, maxClientsPerKey },
+    logger: stderrLogger,
+  });
   stderrLogger.info(
     `${replica.id} is serving ${machine.name} from ${options.data} (process ${process.pid}).`,
   );

@@ -10,6 +10,7 @@ export interface BrowserLimits {
 /** A connection on the built-in WebSocket. */
 export class BrowserSocket implements Socket {
   events: SocketEvents | undefined;
+  readonly isBrowser = true;
   private readonly ws: WebSocket;
   private readonly limits: BrowserLimits;
   private heartbeat: ReturnType<typeof setInterval> | undefined;

@@ -3,8 +3,8 @@ import type { ReplicaConfig } from '@xpaxos/core';
 import { LINK_VERSION } from './messages.ts';
 import type { Refusal } from './messages.ts';
 
-/** A listener's refusal, or `impostor` if it failed to prove its own key. */
-export type DialProblem = Exclude<Refusal, 'crossed'> | 'impostor';
+/** A listener's refusal, or its failure to prove its own key. */
+export type DialProblem = Exclude<Refusal, 'crossed'> | 'impostor' | 'intercepted';
 
 const nameOf = ({ id, address }: ReplicaConfig): string => `${id} at ${address}`;
 
@@ -30,6 +30,22 @@ const PROBLEMS: Record<DialProblem, readonly [XPaxosError['code'], string]> = {
     'its cluster file does not admit this key. Use a key that is listed there, or add this one on every replica',
   ],
   signature: ['UNAUTHORIZED', "it refused this key's signature. Check the key file and the crypto adapter"],
+  crowded: [
+    'OVERLOADED',
+    'too many connections are waiting there to prove their keys. Try again, and look for what opens them',
+  ],
+  full: [
+    'OVERLOADED',
+    'it has as many client connections as it allows. Close some, or raise its "maxClients" and its limit on open files',
+  ],
+  'key-full': [
+    'OVERLOADED',
+    'it has as many connections of this key as it allows. Close some, or raise its "maxClientsPerKey"',
+  ],
+  intercepted: [
+    'UNAUTHORIZED',
+    'what answers there could not prove that the TLS connection ends at the replica. Check its address and "certificate" in the cluster file, and that no proxy ends TLS on the way',
+  ],
   impostor: [
     'UNAUTHORIZED',
     "what answers there could not prove that it holds the replica's key. Check the address, and who is listening on it",

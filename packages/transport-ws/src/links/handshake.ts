@@ -69,7 +69,7 @@ export class Dial extends Handshake {
     this.hello = {
       kind: 'hello',
       cluster: options.cluster.id,
-      role: options.replica === undefined ? 'client' : 'replica',
+      role: options.replica !== undefined ? 'replica' : socket.isBrowser ? 'browser' : 'client',
       dialer: options.signer.publicKey,
       listener: target.publicKey,
       nonce: options.crypto.random(NONCE_BYTES),
@@ -93,12 +93,15 @@ export class Dial extends Handshake {
 
   private prove(nonce: string, signature: string): void {
     const { crypto, signer } = this.options;
-    if (!crypto.verify(this.target.publicKey, signedText('listener', this.hello, nonce), signature)) {
-      this.failWith('impostor');
+    const { binding } = this.socket;
+    if (
+      !crypto.verify(this.target.publicKey, signedText('listener', this.hello, nonce, binding), signature)
+    ) {
+      this.failWith(binding === undefined ? 'impostor' : 'intercepted');
       return;
     }
     this.proofSent = true;
-    const proof = signer.sign(signedText('dialer', this.hello, nonce));
+    const proof = signer.sign(signedText('dialer', this.hello, nonce, binding));
     this.socket.sendText(encode({ kind: 'proof', signature: proof }));
   }
 
@@ -163,6 +166,12 @@ export class Answer extends Handshake {
     this.socket.close();
   }
 
+  /** Makes room at once, and says why if the connection has come far enough to hear it. */
+  evict(): void {
+    this.socket.sendText(encode({ kind: 'refuse', reason: 'crowded' }));
+    this.cancel();
+  }
+
   protected override release(): Socket {
     this.outcome.ended();
     return super.release();
@@ -182,13 +191,13 @@ export class Answer extends Handshake {
     else {
       this.hello = hello;
       this.nonce = crypto.random(NONCE_BYTES);
-      const signature = signer.sign(signedText('listener', hello, this.nonce));
+      const signature = signer.sign(signedText('listener', hello, this.nonce, this.socket.binding));
       this.socket.sendText(encode({ kind: 'challenge', nonce: this.nonce, signature }));
     }
   }
 
   private check(hello: Hello, signature: string): void {
-    const text = signedText('dialer', hello, this.nonce);
+    const text = signedText('dialer', hello, this.nonce, this.socket.binding);
     if (this.options.crypto.verify(hello.dialer, text, signature)) this.outcome.proved(hello);
     else this.refuse('signature');
   }

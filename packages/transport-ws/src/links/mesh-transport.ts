@@ -1,16 +1,16 @@
 import { XPaxosError } from '@xpaxos/core';
 import type { LinkEvents, Transport, TransportOptions } from '@xpaxos/core';
 import { checkAddress } from './address.ts';
+import { DEFAULT_LIMITS, type ConnectionLimits } from './limits.ts';
 import { Mesh } from './mesh.ts';
+import { checkPlaintext } from './plaintext.ts';
 import type { Network } from './socket.ts';
-
-const DEFAULT_MAX_HANDSHAKES = 1024;
 
 /** All that differs between Node and browsers. */
 export interface Platform {
   readonly network: Network;
   readonly handshakeMs: number;
-  readonly maxHandshakes?: number;
+  readonly limits?: ConnectionLimits;
 }
 
 /** Starts and stops a mesh on a platform's sockets. */
@@ -32,10 +32,11 @@ export class MeshTransport implements Transport {
     }
     const { replicas } = options.cluster;
     for (const { address } of replicas) checkAddress(address);
-    const { network, handshakeMs, maxHandshakes = DEFAULT_MAX_HANDSHAKES } = this.platformFor(options);
-    const mesh = new Mesh({ ...options, handshakeMs, maxHandshakes }, events, (to) => network.connect(to));
+    checkPlaintext(options.cluster);
+    const { network, handshakeMs, limits = DEFAULT_LIMITS } = this.platformFor(options);
+    const mesh = new Mesh({ ...options, ...limits, handshakeMs }, events, (to) => network.connect(to));
     const self = options.replica === undefined ? undefined : replicas[options.replica];
-    const listening = self && network.listen?.(self.address, (socket) => mesh.accept(socket));
+    const listening = self && network.listen?.(self, (socket) => mesh.accept(socket));
     this.running = { mesh, network, listening };
     await listening;
     try {

@@ -1,15 +1,17 @@
-import type { LinkEvents, PublicKey } from '@xpaxos/core';
+import type { LinkEvents, PublicKey, ReplicaConfig } from '@xpaxos/core';
+import { hostOf } from './address.ts';
+import { ClientSeats } from './client-seats.ts';
 import { Answer } from './handshake.ts';
 import type { HandshakeOptions } from './handshake.ts';
+import type { ConnectionLimits } from './limits.ts';
+import { Lobby } from './lobby.ts';
 import type { Hello } from './messages.ts';
 import { Peer } from './peer.ts';
 import type { PeerHost } from './peer.ts';
 import { SocketLink } from './socket-link.ts';
 import type { Socket } from './socket.ts';
 
-export interface MeshOptions extends HandshakeOptions {
-  readonly maxHandshakes: number;
-}
+export type MeshOptions = HandshakeOptions & ConnectionLimits;
 
 /**
  * All the links of one process. Both replicas of a pair dial, and they end up with the same single link:
@@ -22,14 +24,20 @@ export interface MeshOptions extends HandshakeOptions {
 export class Mesh {
   private readonly options: MeshOptions;
   private readonly peers: Peer[];
-  private readonly answers = new Set<Answer>();
+  private readonly lobby: Lobby<Answer>;
+  private readonly seats: ClientSeats;
   private readonly links = new Set<SocketLink>();
   /** Undefined once closed. */
   private events: LinkEvents | undefined;
 
-  constructor(options: MeshOptions, events: LinkEvents, connect: (address: string) => Socket) {
+  constructor(options: MeshOptions, events: LinkEvents, connect: (replica: ReplicaConfig) => Socket) {
     this.options = options;
     this.events = events;
+    this.lobby = new Lobby(
+      options.maxHandshakes,
+      options.cluster.replicas.map(({ address }) => hostOf(address)),
+    );
+    this.seats = new ClientSeats(options, options.maxFrameBytes);
     const host: PeerHost = {
       options,
       connect,
@@ -53,33 +61,38 @@ export class Mesh {
       socket.destroy();
       return;
     }
-    // The oldest makes room: turning the newest away would let idle connections lock everybody out.
-    if (this.answers.size >= this.options.maxHandshakes) this.answers.values().next().value?.cancel();
     const answer: Answer = new Answer(socket, this.options, {
       proved: (hello) => {
         this.admit(answer, hello);
       },
-      ended: () => this.answers.delete(answer),
+      ended: () => this.lobby.leave(answer),
     });
-    this.answers.add(answer);
+    this.lobby.enter(answer, socket.source ?? '');
   }
 
   close(): void {
     this.events = undefined;
     for (const peer of this.peers) peer.stopDialing();
-    for (const answer of this.answers) answer.cancel();
+    for (const answer of this.lobby.waiting()) answer.cancel();
     for (const link of this.links) link.close();
   }
 
   private admit(answer: Answer, hello: Hello): void {
     const peer = this.peers.find((candidate) => isFrom(hello, candidate));
-    if (!peer) this.open(answer.welcome(), hello.dialer, undefined);
+    if (!peer) this.admitClient(answer, hello.dialer);
     else if (peer.defendsDial()) answer.refuse('crossed');
     else this.openToReplica(peer, answer.welcome());
   }
 
+  private admitClient(answer: Answer, key: PublicKey): void {
+    const refusal = this.seats.refusalFor(key);
+    if (refusal) answer.refuse(refusal);
+    else this.open(answer.welcome(), key, undefined);
+  }
+
   private openToReplica(peer: Peer, socket: Socket): void {
-    for (const answer of this.answers) if (isFrom(answer.hello, peer)) answer.cancel();
+    if (socket.source !== undefined) this.lobby.sawReplica(peer.index, socket.source);
+    for (const answer of this.lobby.waiting()) if (isFrom(answer.hello, peer)) answer.cancel();
     peer.link?.drop();
     // The listener of `closed` may have closed the transport.
     if (this.events) this.open(socket, peer.config.publicKey, peer);
@@ -87,10 +100,15 @@ export class Mesh {
   }
 
   private open(socket: Socket, key: PublicKey, peer: Peer | undefined): void {
+    const seat = peer ? undefined : this.seats.take(key);
     const link: SocketLink = new SocketLink(socket, key, peer?.index, {
       received: (_, frame) => this.events?.received(link, frame),
       drained: () => this.events?.drained(link),
+      arriving: (bytes) => {
+        if (seat && !seat.hold(bytes)) link.drop();
+      },
       closed: () => {
+        seat?.leave();
         this.links.delete(link);
         if (!this.events) return;
         peer?.unlinked();

@@ -10,13 +10,25 @@ export const PROBE = `${PREFIX} probe`;
 export const MAX_HANDSHAKE_BYTES = 2048;
 
 /** `crossed` is no failure: both replicas dialed at once, and the other connection is the one kept. */
-const REFUSALS = ['version', 'malformed', 'cluster', 'listener', 'key', 'signature', 'crossed'] as const;
+const REFUSALS = [
+  'version',
+  'malformed',
+  'cluster',
+  'listener',
+  'key',
+  'signature',
+  'crossed',
+  'crowded',
+  'full',
+  'key-full',
+] as const;
 export type Refusal = (typeof REFUSALS)[number];
 
 export interface Hello {
   readonly kind: 'hello';
   readonly cluster: string;
-  readonly role: 'replica' | 'client';
+  /** A `browser` is a client that cannot see its TLS session, and so cannot sign for it. */
+  readonly role: 'replica' | 'client' | 'browser';
   readonly dialer: PublicKey;
   readonly listener: PublicKey;
   readonly nonce: string;
@@ -39,7 +51,7 @@ const hex = (bytes: number): RegExp => new RegExp(`^[0-9a-f]{${2 * bytes}}$`);
 const FIELDS: Record<Message['kind'], Record<string, RegExp>> = {
   hello: {
     cluster: hex(16),
-    role: /^(replica|client)$/,
+    role: /^(replica|client|browser)$/,
     dialer: hex(32),
     listener: hex(32),
     nonce: hex(NONCE_BYTES),
@@ -69,9 +81,16 @@ export function decode(text: string): Heard {
 
 /**
  * The nonces stop a replay, `side` a reflection, and the cluster, the keys and the role stop an end
- * from passing a signature on to get in somewhere else, or as something else.
+ * from passing a signature on to get in somewhere else, or as something else. `binding` stops a
+ * man in the middle from passing it on unchanged, since his two TLS sessions differ.
  */
-export function signedText(side: 'dialer' | 'listener', hello: Hello, listenerNonce: string): string {
+export function signedText(
+  side: 'dialer' | 'listener',
+  hello: Hello,
+  listenerNonce: string,
+  binding?: string,
+): string {
   const { cluster, role, dialer, listener, nonce } = hello;
-  return [PREFIX, 'link', cluster, side, role, dialer, listener, nonce, listenerNonce].join(' ');
+  const session = binding === undefined || role === 'browser' ? [] : [binding];
+  return [PREFIX, 'link', cluster, side, role, dialer, listener, nonce, listenerNonce, ...session].join(' ');
 }

@@ -10,7 +10,7 @@ const STEADY_MS = 1000;
 
 export interface PeerHost {
   readonly options: HandshakeOptions;
-  connect(address: string): Socket;
+  connect(replica: ReplicaConfig): Socket;
   welcomed(peer: Peer, socket: Socket): void;
   unreachable(peer: Peer, reason: XPaxosError): void;
 }
@@ -36,7 +36,7 @@ export class Peer {
 
   startDialing(): void {
     const { host, config } = this;
-    this.dial = new Dial(host.connect(config.address), host.options, config, {
+    this.dial = new Dial(host.connect(config), host.options, config, {
       welcomed: (socket) => {
         this.dial = undefined;
         host.welcomed(this, socket);

@@ -1,7 +1,8 @@
 import type { Link, LinkEvents, PublicKey } from '@xpaxos/core';
-import type { Socket } from './socket.ts';
+import type { Socket, SocketEvents } from './socket.ts';
 
-export type SocketLinkEvents = Pick<LinkEvents, 'received' | 'drained' | 'closed'>;
+export type SocketLinkEvents = Pick<LinkEvents, 'received' | 'drained' | 'closed'> &
+  Pick<SocketEvents, 'arriving'>;
 
 /** A socket whose handshake is done. */
 export class SocketLink implements Link {
@@ -25,6 +26,7 @@ export class SocketLink implements Link {
       drained: () => {
         events.drained(this);
       },
+      arriving: events.arriving,
       text: drop,
       closed: drop,
     };

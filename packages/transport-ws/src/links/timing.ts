@@ -4,7 +4,7 @@ const LONGEST_REDIAL_MS = 500;
 /** A timeout is counted in this many beats, so a stall of our own, however long, uses up only one. */
 export const BEATS_PER_TIMEOUT = 5;
 
-/** A dial takes four round trips, or 8Δ at worst. */
+/** A dial takes five round trips with TLS, or 10Δ at worst. */
 export function defaultHandshakeMs(deltaMs: number): number {
   return Math.max(2000, 10 * deltaMs);
 }

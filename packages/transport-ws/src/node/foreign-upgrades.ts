@@ -1,5 +1,6 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Socket as TcpSocket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 
 /** Long enough for an application to look up a session before it answers. */
 export const UNANSWERED_UPGRADE_MS = 5000;
@@ -19,7 +20,8 @@ export function serveAsRequest(server: Server, request: IncomingMessage, tcp: Tc
   );
   const lines = [`${method} ${url} HTTP/${httpVersion}`, ...headers, 'Connection: close', '', ''];
   tcp.unshift(Buffer.concat([Buffer.from(lines.join('\r\n'), 'latin1'), head]));
-  server.emit('connection', tcp);
+  // To an https server, 'connection' would mean that TLS has yet to begin.
+  server.emit(tcp instanceof TLSSocket ? 'secureConnection' : 'connection', tcp);
 }
 
 /** Node's own timeouts end at an upgrade, so one that every listener ignores would stay open for good. */

@@ -1,17 +1,29 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import type { Server } from 'node:http';
 import type { Socket as TcpSocket } from 'node:net';
-import { messageOf, XPaxosError } from '@xpaxos/core';
+import { TLSSocket } from 'node:tls';
+import type { ReplicaConfig } from '@xpaxos/core';
 import { WebSocket, WebSocketServer } from 'ws';
 import { linkUrl } from '../links/address.ts';
 import { MAX_HANDSHAKE_BYTES } from '../links/messages.ts';
+import { isLoopback, isLoopbackIp, plaintextRefused } from '../links/plaintext.ts';
 import type { Network, Socket } from '../links/socket.ts';
 import { NodeSocket } from './node-socket.ts';
-import { share, type Upgrade } from './shared-server.ts';
+import type { WebSocketTransportOptions } from './options.ts';
+import { bind, causeOf } from './own-server.ts';
+import { checkScheme, share, type Upgrade } from './shared-server.ts';
+import { bindingOf, TLS_VERSION } from './tls-binding.ts';
 
 /** We never split a frame, but a browser does. */
 const MAX_FRAGMENTS = 4096;
+
+const EXPOSED = 'the link would leave loopback unencrypted, and the cluster file has no "allowPlaintext"';
+
+export interface NetworkSettings extends WebSocketTransportOptions {
+  readonly server: Server | undefined;
+  readonly maxFrameBytes: number;
+  readonly silenceMs: number;
+  readonly allowPlaintext: boolean;
+}
 
 /**
  * With a mask of zeros ws neither copies nor rewrites a frame, on either end. Masks exist to keep a
@@ -21,62 +33,64 @@ function zeroMask(mask: Buffer): void {
   mask.fill(0);
 }
 
-function causeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code ?? messageOf(error);
-}
-
-function cannotListen(address: string, error: unknown): XPaxosError {
-  const cause = causeOf(error);
-  const explanations: Record<string, string> = {
-    EADDRINUSE: 'the port is taken. Stop the process that holds it, or choose another port',
-    EACCES: 'this user may not use the port. Choose a port above 1023',
-  };
-  const explanation =
-    explanations[cause] ??
-    'this machine cannot bind that address. Start the replica on the machine that has it, or correct the address';
-  const message = `Cannot listen on ${address} (${cause}): ${explanation} in the cluster file.`;
-  return new XPaxosError('ADDRESS_UNAVAILABLE', message, { cause: error });
-}
+/** A server that listens on `::` sees IPv4 addresses with a prefix. */
+const sourceOf = (tcp: TcpSocket): string | undefined => tcp.remoteAddress?.replace(/^::ffff:/, '');
 
 /** Makes and accepts sockets, and knows when the last one is gone. */
 export class NodeNetwork implements Network {
-  private readonly silenceMs: number;
+  /** Hidden from `inspect`, since they hold the TLS key. */
+  readonly #settings: NetworkSettings;
   private readonly wsOptions: { maxPayload: number; maxFragments: number; perMessageDeflate: false };
   private readonly endings = new Set<Promise<unknown>>();
   private readonly upgrader: WebSocketServer;
-  private readonly place: Server | string | undefined;
   private stopListening: (() => void) | undefined;
 
-  /** `place` is a server to share, or an address to bind in place of the replica's own. */
-  constructor(maxFrameBytes: number, silenceMs: number, place: Server | string | undefined) {
-    this.place = place;
-    this.silenceMs = silenceMs;
-    const maxPayload = Math.max(maxFrameBytes, MAX_HANDSHAKE_BYTES);
+  constructor(settings: NetworkSettings) {
+    this.#settings = settings;
+    const maxPayload = Math.max(settings.maxFrameBytes, MAX_HANDSHAKE_BYTES);
     this.wsOptions = { maxPayload, maxFragments: MAX_FRAGMENTS, perMessageDeflate: false };
     this.upgrader = new WebSocketServer({ ...this.wsOptions, noServer: true, clientTracking: false });
   }
 
-  connect(address: string): Socket {
-    const ws = new WebSocket(linkUrl(address), { ...this.wsOptions, generateMask: zeroMask });
-    const socket = new NodeSocket(this.silenceMs, () => {
+  connect(replica: ReplicaConfig): Socket {
+    const ws = new WebSocket(linkUrl(replica), {
+      ...this.wsOptions,
+      generateMask: zeroMask,
+      minVersion: TLS_VERSION,
+      // No authority is asked. The replica's signature over `bindingOf` shows who ends the session.
+      rejectUnauthorized: false,
+    });
+    const socket = new NodeSocket(this.#settings.silenceMs, () => {
       ws.terminate();
     });
     ws.once('upgrade', ({ socket: tcp }) => {
+      if (this.isExposed(tcp)) return socket.fail(EXPOSED);
+      socket.source = sourceOf(tcp);
       ws.once('open', () => {
-        socket.attach(ws, tcp);
+        socket.attach(ws, tcp, bindingOf(tcp, 'dialer', replica));
       });
+    });
+    ws.once('unexpected-response', (_, { statusCode }) => {
+      socket.fail(`HTTP status ${statusCode!}${statusCode === 403 ? `: perhaps ${EXPOSED}` : ''}`);
     });
     this.watch(socket, ws);
     return socket;
   }
 
-  async listen(address: string, accept: (socket: Socket) => void): Promise<void> {
-    const { place = address } = this;
-    if (typeof place === 'string') return this.bind(place, accept);
-    // Until it asks for our path, a connection is the application's, and under its limits.
-    this.stopListening = share(place, (request, tcp, head) => {
-      this.upgrader.handleUpgrade(request, tcp, head, this.adopt(tcp, accept));
-    });
+  async listen(self: ReplicaConfig, accept: (socket: Socket) => void): Promise<void> {
+    const { server, listen = self.address, allowPlaintext } = this.#settings;
+    if (server) {
+      checkScheme(server, self);
+      // Until it asks for our path, a connection is the application's, and under its limits.
+      this.stopListening = share(server, (request, tcp, head) =>
+        this.adopt(tcp, self, accept)(request, tcp, head),
+      );
+      return;
+    }
+    if (self.certificate === undefined && !allowPlaintext && !isLoopback(listen)) {
+      throw plaintextRefused('The "listen" option', listen);
+    }
+    this.stopListening = await bind(listen, self, this.#settings, (tcp) => this.adopt(tcp, self, accept));
   }
 
   async close(): Promise<void> {
@@ -84,47 +98,41 @@ export class NodeNetwork implements Network {
     await Promise.all(this.endings);
   }
 
-  private async bind(address: string, accept: (socket: Socket) => void): Promise<void> {
-    const server = this.createServer(accept);
-    const colon = address.lastIndexOf(':');
-    try {
-      server.listen(Number(address.slice(colon + 1)), address.slice(0, colon).replace(/^\[|\]$/g, ''));
-      await once(server, 'listening');
-    } catch (error) {
-      throw cannotListen(address, error);
-    }
-    // A failed accept, as when descriptors run out, costs only that connection, and its dialer retries.
-    server.on('error', () => undefined);
-    this.stopListening = () => server.close();
+  /** Settings cannot show where `localhost` leads, or where a shared server listens. A Unix socket has no address. */
+  private isExposed(tcp: TcpSocket): boolean {
+    if (tcp instanceof TLSSocket || this.#settings.allowPlaintext) return false;
+    return tcp.remoteAddress !== undefined && !isLoopbackIp(tcp.remoteAddress);
   }
 
-  private createServer(accept: (socket: Socket) => void): Server {
-    const upgrades = new WeakMap<TcpSocket, (ws: WebSocket) => void>();
-    const server = createServer((_, response) => {
-      response.writeHead(426, { connection: 'close', upgrade: 'websocket', 'content-type': 'text/plain' });
-      response.end('This is an xpaxos replica. Connect to it with an xpaxos client.\n');
-    });
-    server.on('connection', (tcp) => upgrades.set(tcp, this.adopt(tcp, accept)));
-    server.on('upgrade', (...[request, tcp, head]: Upgrade) => {
-      this.upgrader.handleUpgrade(request, tcp, head, (ws) => upgrades.get(tcp)?.(ws));
-    });
-    return server;
-  }
-
-  /** Puts a connection under the handshake's limits. Returns the function to call once it is upgraded. */
-  private adopt(tcp: TcpSocket, accept: (socket: Socket) => void): (ws: WebSocket) => void {
-    const socket = new NodeSocket(this.silenceMs, () => tcp.destroy());
+  /** Puts a connection under the handshake's limits. Returns the function that upgrades it. */
+  private adopt(
+    accepted: TcpSocket,
+    self: ReplicaConfig,
+    accept: (socket: Socket) => void,
+  ): (...upgrade: Upgrade) => void {
+    let outermost = accepted;
+    const socket = new NodeSocket(this.#settings.silenceMs, () => outermost.destroy());
+    socket.source = sourceOf(accepted);
     const ended = (): void => {
       socket.ended();
     };
-    tcp.once('close', ended);
-    this.awaitOnClose(tcp);
+    accepted.once('close', ended);
+    this.awaitOnClose(accepted);
     accept(socket);
-    return (ws) => {
-      // ws reports the end later than the TCP socket does: after the frames that came before it.
-      tcp.off('close', ended);
-      this.watch(socket, ws);
-      socket.attach(ws, tcp);
+    return (request, tcp, head) => {
+      outermost = tcp;
+      if (accepted.destroyed) return void tcp.destroy();
+      if (this.isExposed(tcp)) {
+        // Node takes its own error listener off at an upgrade.
+        tcp.on('error', () => undefined).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+        return;
+      }
+      this.upgrader.handleUpgrade(request, tcp, head, (ws) => {
+        // ws reports the end later than the TCP socket does: after the frames that came before it.
+        accepted.off('close', ended);
+        this.watch(socket, ws);
+        socket.attach(ws, tcp, bindingOf(tcp, 'listener', self));
+      });
     };
   }
 

@@ -3,6 +3,7 @@ import type { WebSocket } from 'ws';
 import { MAX_HANDSHAKE_BYTES, PROBE } from '../links/messages.ts';
 import type { Socket, SocketEvents } from '../links/socket.ts';
 import { BEATS_PER_TIMEOUT } from '../links/timing.ts';
+import { watchArrivals } from './arrivals.ts';
 
 const CLOSE_GRACE_MS = 500;
 
@@ -13,9 +14,12 @@ const LARGE_FRAME_BYTES = 64 * 1024;
 export class NodeSocket implements Socket {
   events: SocketEvents | undefined;
   bufferedBytes = 0;
+  source: string | undefined;
+  binding: string | undefined;
   private readonly silenceMs: number;
   private readonly abort: () => void;
-  private upgraded: { readonly ws: WebSocket; readonly tcp: TcpSocket } | undefined;
+  /** Hidden from `inspect`, since a socket leads to its server, which holds the TLS key. */
+  #upgraded: { readonly ws: WebSocket; readonly tcp: TcpSocket } | undefined;
   private cause: string | undefined;
   private untrustedBytes = 0;
   private isTrusted = false;
@@ -31,8 +35,9 @@ export class NodeSocket implements Socket {
     this.abort = abort;
   }
 
-  attach(ws: WebSocket, tcp: TcpSocket): void {
-    this.upgraded = { ws, tcp };
+  attach(ws: WebSocket, tcp: TcpSocket, binding: string | undefined): void {
+    this.#upgraded = { ws, tcp };
+    this.binding = binding;
     ws.on('message', (data: Buffer, isBinary) => {
       // A plain view, because a Buffer's `slice` does not copy as a Uint8Array's does.
       if (isBinary) this.events?.frame(new Uint8Array(data.buffer, data.byteOffset, data.length));
@@ -57,29 +62,30 @@ export class NodeSocket implements Socket {
   }
 
   sendText(text: string): void {
-    this.upgraded?.ws.send(text);
+    this.#upgraded?.ws.send(text);
   }
 
   sendFrame(frame: Uint8Array): void {
-    if (!this.upgraded) return;
+    if (!this.#upgraded) return;
     if (!this.isCorked) {
       this.isCorked = true;
-      this.upgraded.tcp.cork();
+      this.#upgraded.tcp.cork();
       process.nextTick(this.uncork);
     }
     const bytes = frame.length;
     this.bufferedBytes += bytes;
-    this.upgraded.ws.send(frame, () => {
+    this.#upgraded.ws.send(frame, () => {
       this.written(bytes);
     });
     if (bytes >= LARGE_FRAME_BYTES) this.uncork();
   }
 
   trust(): void {
-    if (!this.upgraded) return;
-    const { ws, tcp } = this.upgraded;
+    if (!this.#upgraded) return;
+    const { ws, tcp } = this.#upgraded;
     this.isTrusted = true;
     tcp.off('data', this.limitUntrusted);
+    watchArrivals(ws, tcp, (bytes) => this.events?.arriving?.(bytes));
     // Any byte is a sign of life, since a pong may wait behind a large frame. For the same reason
     // both ends always ping: the one that only receives must still be heard.
     let bytesRead = tcp.bytesRead;
@@ -94,7 +100,7 @@ export class NodeSocket implements Socket {
 
   close(): void {
     if (this.hasEnded) return;
-    this.upgraded?.ws.close();
+    this.#upgraded?.ws.close();
     this.grace ??= setTimeout(this.abort, CLOSE_GRACE_MS);
   }
 
@@ -122,7 +128,7 @@ export class NodeSocket implements Socket {
   private readonly uncork = (): void => {
     if (!this.isCorked) return;
     this.isCorked = false;
-    this.upgraded?.tcp.uncork();
+    this.#upgraded?.tcp.uncork();
   };
 
   private readonly limitUntrusted = (chunk: Buffer): void => {

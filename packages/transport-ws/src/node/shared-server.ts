@@ -1,8 +1,9 @@
 import { Server } from 'node:http';
 import type { IncomingMessage } from 'node:http';
+import { Server as HttpsServer } from 'node:https';
 import type { Socket as TcpSocket } from 'node:net';
-import { Server as TlsServer } from 'node:tls';
 import { badConfig } from '@xpaxos/core';
+import type { ReplicaConfig } from '@xpaxos/core';
 import { LINK_PATH } from '../links/address.ts';
 import { endIfUnanswered, serveAsRequest } from './foreign-upgrades.ts';
 
@@ -14,16 +15,21 @@ const shared = new WeakSet<Server>();
 
 /** Refuses a server on which no link could ever arrive. */
 export function shareable(server: unknown): Server {
-  if (server instanceof TlsServer) {
-    throw badConfig(
-      OPTION,
-      'it speaks TLS, but replicas and clients dial plain ws://. Give a node:http server, or leave "server" out and the replica listens on a port of its own',
-    );
-  }
-  if (server instanceof Server) return server as Server;
+  if (server instanceof Server || server instanceof HttpsServer) return server as Server;
   throw badConfig(
     OPTION,
-    'it is not a node:http server. Give what http.createServer() returns, or in Express app.listen(), or in Fastify app.server',
+    'it is not a node:http server, nor a node:https one. Give what http.createServer() returns, or in Express app.listen(), or in Fastify app.server',
+  );
+}
+
+/** Dialers choose ws or wss by the cluster file alone, so the server must speak what that says. */
+export function checkScheme(server: Server, { id, certificate }: ReplicaConfig): void {
+  if (server instanceof HttpsServer === (certificate !== undefined)) return;
+  throw badConfig(
+    OPTION,
+    certificate === undefined
+      ? `it speaks TLS, but ${id} is dialed without. Set its "certificate" to "supplied" in the cluster file, or give a node:http server`
+      : `it does not speak TLS, but ${id} is dialed with it. Give a node:https server, or leave "server" out and the replica listens on a port of its own`,
   );
 }
 
