@@ -21,7 +21,7 @@ function onPath() {
 }
 
 /** A blank page. Without Chromium it skips the test, unless XPAXOS_REQUIRE_CHROMIUM is set. */
-export async function newPage(skip) {
+export async function newPage(skip, args = []) {
   const executablePath = process.env.XPAXOS_CHROMIUM || onPath();
   if (!executablePath) {
     if (process.env.XPAXOS_REQUIRE_CHROMIUM) throw new Error(`${MISSING}.`);
@@ -30,7 +30,10 @@ export async function newPage(skip) {
     skip(MISSING);
   }
   // Playwright itself turns off the first run, sync, updates and background networking.
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const browser = await chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-quic', ...args],
+  });
   onTestFinished(() => browser.close());
   return await browser.newPage();
 }

@@ -1,12 +1,15 @@
+import { hash, X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { defineMachine, openLog, Rejection } from 'xpaxos';
 import { connect, verifyEvidence } from 'xpaxos/browser';
 import { embed, newCluster } from '../../node/test/support.ts';
+import { newTlsCluster, pemFilesFor } from '../../node/test/tls-support.ts';
 import { newPage } from './chromium.ts';
 
 const parsed = (paths) =>
@@ -129,4 +132,40 @@ test('a page appends to a log, tails it and checks a receipt', async ({ skip }) 
     { index: 1, value: 'first' },
     { index: 1, value: 'first' },
   ]);
+});
+
+test('an https page calls over wss, if the replica shows a certificate that the browser trusts', async ({
+  skip,
+}) => {
+  const cluster = await newTlsCluster();
+  const { files, cert, key } = await pemFilesFor(cluster);
+  const publicKey = new X509Certificate(cert).publicKey.export({ type: 'spki', format: 'der' });
+  const page = await newPage(skip, [
+    `--ignore-certificate-errors-spki-list=${hash('sha256', publicKey, 'base64')}`,
+  ]);
+  const site = createHttpsServer({ cert, key }, (_, response) =>
+    response.setHeader('content-type', 'text/html').end(),
+  );
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void site.close());
+  await page.goto(`https://127.0.0.1:${site.address().port}/`);
+  await page.addScriptTag({ content: (await bundled('xpaxos')).script });
+  const add = (timeoutMs) =>
+    page.evaluate(
+      async ([options, timeoutMs]) => {
+        const client = await globalThis.xpaxos.connect(options);
+        const result = await client.commands.add(5, { timeoutMs }).catch(({ code }) => code);
+        await client.close();
+        return result;
+      },
+      [parsed(cluster.as('client')), timeoutMs],
+    );
+
+  const pinnedOnly = await embed(cluster, 'r0');
+  const complaint = page.waitForEvent('console', (message) => message.text().includes('ERR_CERT'));
+  expect(await add(500)).toBe('TIMEOUT');
+  await complaint;
+  await pinnedOnly.close();
+  await embed(cluster, 'r0', { tls: files });
+  expect(await add(30_000)).toBe(5);
 });
