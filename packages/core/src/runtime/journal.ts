@@ -48,7 +48,7 @@ export class Journal {
     // After compaction the records begin anywhere. Only entries count, until a base that has all it relies on.
     const isBeginning =
       record.type === 'identity' || (record.type === 'base' && record.needsFrom >= this.firstOffset);
-    if (this.state.identity || isBeginning || record.type === 'entry') this.state.apply(record);
+    if (this.state.identity || isBeginning || record.type === 'entry') this.applyStored(record);
     this.place(this.storedFor(record), extent);
     return 'identity' in record ? record.identity : undefined;
   }
@@ -89,6 +89,17 @@ export class Journal {
         done(batch.length);
       },
     );
+  }
+
+  /** What would be a bug in a record just made is damage in one read from a disk. */
+  private applyStored(record: LogRecord): void {
+    try {
+      this.state.apply(record);
+    } catch (cause) {
+      if (!(cause instanceof XPaxosError) || cause.code !== 'INTERNAL') throw cause;
+      const message = `A record in ${this.storage.name} relies on an entry that is not there.`;
+      throw new XPaxosError('DATA_CORRUPT', message, { cause });
+    }
   }
 
   private storedFor(record: LogRecord): StoredEntry | undefined {

@@ -8,6 +8,7 @@ import {
   flag,
   hash,
   hex,
+  malformed,
   optional,
   struct,
   text,
@@ -81,6 +82,7 @@ export function encodeRecord(record: LogRecord): Uint8Array[] {
 }
 
 export function decodeRecord(encoded: Uint8Array, crypto: Crypto): LogRecord {
+  if (encoded.length === 0) malformed('a record');
   if (encoded[0] !== RECORD_VERSION) {
     throw new XPaxosError(
       'UNSUPPORTED_VERSION',
@@ -88,7 +90,6 @@ export function decodeRecord(encoded: Uint8Array, crypto: Crypto): LogRecord {
     );
   }
   const body = encoded.subarray(ENTRY.length);
-  return encoded[1] === ENTRY[1]
-    ? { type: 'entry', entry: decodeEntry(body, crypto) }
-    : decode(control, body, crypto);
+  if (encoded[1] === ENTRY[1]) return { type: 'entry', entry: decodeEntry(body, crypto) };
+  return encoded[1] === CONTROL[1] ? decode(control, body, crypto) : malformed('a known form of record');
 }
