@@ -79,7 +79,9 @@ class Walk {
   private object(value: object): unknown {
     if (value instanceof Uint8Array) {
       this.spend(VALUE_LIMITS.bytesSurcharge, value.length);
-      return value;
+      // msgpackr's extensions belong to the process, and an application may have added one for its subclass.
+      const isPlain = Object.getPrototypeOf(value) === Uint8Array.prototype;
+      return isPlain ? value : new Uint8Array(value.buffer, value.byteOffset, value.length);
     }
     if (Object.getPrototypeOf(value) === Date.prototype) {
       refuseProperties(value);
