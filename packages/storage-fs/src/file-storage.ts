@@ -6,20 +6,19 @@ import { Chunks } from './chunks.ts';
 import { Compactor } from './compactor.ts';
 import { hadLog, isStamped, lockDirectory, refuseNewerLog, setAsideFolders, stamp } from './directory.ts';
 import { isCorrupt, openFailed, storageFailed, unusable } from './failures.ts';
-import type { Records } from './format.ts';
+import { MAX_FRAME_BYTES, MIN_SEGMENT_BYTES, type Records } from './format.ts';
 import { deleting } from './limit.ts';
 import { Reader, type ReadRecords } from './reader.ts';
 import { recover, startLog } from './recovery.ts';
 import type { Replay } from './recovery.ts';
 import { discardSetAside, moveLogAside } from './set-aside.ts';
-import { MAX_FRAME_BYTES, Writer } from './writer.ts';
+import { Writer } from './writer.ts';
 
 export interface FileStorageOptions {
   /** The size that segment files grow to: 4 KiB to 1 GiB, 64 MiB by default. It may differ between starts. */
   readonly segmentBytes?: number;
 }
 
-const MIN_SEGMENT_BYTES = 4096;
 const FIRST_SEGMENT_BYTES = 1024 * 1024;
 const DEFAULT_SEGMENT_BYTES = 64 * 1024 * 1024;
 

@@ -14,6 +14,9 @@ export const META_BYTES = FILE_HEADER_BYTES + 20;
 export const FRAME_HEADER_BYTES = 28;
 export const RECORD_HEADER_BYTES = 8;
 export const SEAL_BYTES = FRAME_HEADER_BYTES + RECORD_HEADER_BYTES + SALT_BYTES;
+export const MAX_FRAME_BYTES = 1024 * 1024 * 1024;
+export const MIN_SEGMENT_BYTES = 4096;
+export const MAX_SEGMENT_BYTES = FILE_HEADER_BYTES + MAX_FRAME_BYTES + SEAL_BYTES;
 
 /** A frame of the caller's records. */
 export const DATA = 1;

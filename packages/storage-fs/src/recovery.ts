@@ -3,7 +3,7 @@ import type { Extent } from '@xpaxos/core';
 import { META_NAME, metaPath, writeMeta } from './directory.ts';
 import { readAt, removeFile, syncDirectory, withFile, withStoredFile, writeAt, ZEROS } from './disk.ts';
 import { corrupt, missing } from './failures.ts';
-import { DATA, decodeMeta, FILE_HEADER_BYTES, META_BYTES, SALT_BYTES, SEAL } from './format.ts';
+import { DATA, decodeMeta, FILE_HEADER_BYTES, META_BYTES, SALT_BYTES, SEAL, SEAL_BYTES } from './format.ts';
 import type { Meta, Span } from './format.ts';
 import { Scanner } from './scanner.ts';
 import type { Frame } from './scanner.ts';
@@ -102,6 +102,7 @@ class Recovery {
       if (frame === undefined) return { position };
       this.#last = { path: segment.path, frame };
       if (frame.kind === SEAL) return { position, seal: frame };
+      if (frame.kind !== DATA) throw corrupt(segment.path, position, 'the frame there is of no known kind');
       for (const span of frame.spans) {
         const start = span.position - position;
         // A copy, so that a record which is kept does not keep its neighbours in memory.
@@ -118,6 +119,9 @@ class Recovery {
     const current = scanner.segment;
     if (current.base + position < reached) {
       throw corrupt(current.path, position, 'the frame there is not valid, yet it was once written whole');
+    }
+    if (position + SEAL_BYTES > current.capacity) {
+      throw corrupt(current.path, position, 'its frames leave no room for a seal');
     }
     const remains = await scanner.written(position);
     if ((await isFollowed(scanner, position, remains)) || (await this.isUsedFrom(after(current)))) {

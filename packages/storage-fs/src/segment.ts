@@ -8,6 +8,8 @@ import {
   decodeFileHeader,
   encodeFileHeader,
   FILE_HEADER_BYTES,
+  MAX_SEGMENT_BYTES,
+  MIN_SEGMENT_BYTES,
   SALT_BYTES,
   SEGMENT_MAGIC,
 } from './format.ts';
@@ -60,6 +62,13 @@ export async function createSegment(directory: string, place: Place, capacity: n
 export async function loadSegment(file: FileHandle, path: string, place: Place): Promise<Segment> {
   const header = decodeFileHeader(SEGMENT_MAGIC, await readAt(file, path, 0, FILE_HEADER_BYTES), path);
   if (header.index !== place.index) throw corrupt(path, 0, `it holds segment ${header.index}`);
+  // The size bounds every read, and Node 20 aborts the process on one of 2 GiB.
+  if (header.capacity < MIN_SEGMENT_BYTES || header.capacity > MAX_SEGMENT_BYTES) {
+    throw corrupt(path, 0, `no segment has a size of ${header.capacity} bytes`);
+  }
+  if (!Number.isSafeInteger(place.base + header.capacity)) {
+    throw corrupt(path, 0, 'it lies beyond the last offset that a log can have');
+  }
   const { size } = await reading(path, 0, file.stat());
   if (size < header.capacity) throw corrupt(path, size, `it was cut short from ${header.capacity} bytes`);
   return { ...header, path, base: place.base };

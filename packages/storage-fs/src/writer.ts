@@ -4,13 +4,20 @@ import type { FileHandle } from 'node:fs/promises';
 import { XPaxosError } from '@xpaxos/core';
 import type { Extent } from '@xpaxos/core';
 import { writeAt, ZEROS } from './disk.ts';
-import { DATA, encodeFrame, FILE_HEADER_BYTES, frameLength, SEAL, SEAL_BYTES } from './format.ts';
+import {
+  DATA,
+  encodeFrame,
+  FILE_HEADER_BYTES,
+  frameLength,
+  MAX_FRAME_BYTES,
+  SEAL,
+  SEAL_BYTES,
+} from './format.ts';
 import type { Records, Span } from './format.ts';
 import type { Recovered } from './recovery.ts';
 import { after, createSegment, extentOf } from './segment.ts';
 import type { Segment } from './segment.ts';
 
-export const MAX_FRAME_BYTES = 1024 * 1024 * 1024;
 /** IOV_MAX. libuv splits a longer list into several writes, each of which would be synced. */
 const MAX_PARTS = 1024;
 const SEGMENT_GROWTH = 4;
