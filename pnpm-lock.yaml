@@ -109,6 +109,21 @@ importers:
         specifier: workspace:*
         version: link:../transport-ws
 
+  packages/chaos:
+    dependencies:
+      '@xpaxos/core':
+        specifier: workspace:*
+        version: link:../core
+      '@xpaxos/node':
+        specifier: workspace:*
+        version: link:../node
+      '@xpaxos/sim':
+        specifier: workspace:*
+        version: link:../sim
+      '@xpaxos/storage-fs':
+        specifier: workspace:*
+        version: link:../storage-fs
+
   packages/core:
     dependencies:
       '@noble/hashes':
