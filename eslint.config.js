@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/test/**'];
-const PACKAGES = 'browser|core|crypto|examples|node|sim|storage-fs|testing|transport-ws';
+const PACKAGES = 'browser|core|crypto|examples|fuzz|node|sim|storage-fs|testing|transport-ws';
 
 const NODE = {
   regex: `^(node:|(${builtinModules.join('|')})$)`,

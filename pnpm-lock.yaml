@@ -160,6 +160,8 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
 
+  packages/fuzz: {}
+
   packages/node:
     dependencies:
       '@xpaxos/core':
