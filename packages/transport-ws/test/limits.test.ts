@@ -1,5 +1,7 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { on, once } from 'node:events';
 import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { connect as connectTls } from 'node:tls';
 import { nativeCrypto as crypto } from '@xpaxos/crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -86,6 +88,19 @@ describe('before authentication', () => {
       expect([...lobby.waiting()]).toContain(replica);
     },
   );
+
+  test('pipelined requests get one answer, and are not parsed', async () => {
+    const { replica, addresses } = await newCluster(1);
+    await replica(0, PATIENT);
+    let parsed = 0;
+    const count = () => parsed++;
+    subscribe('http.server.request.start', count);
+    onTestFinished(() => void unsubscribe('http.server.request.start', count));
+    const tcp = connect(portOf(addresses[0]), '127.0.0.1');
+    tcp.write('GET / HTTP/1.1\r\nHost: a\r\n\r\n'.repeat(100));
+    expect((await text(tcp)).match(/^HTTP\S+ \d+/gm)).toEqual(['HTTP/1.1 426']);
+    expect(parsed).toBeLessThan(2);
+  });
 
   test('one that must make room is told why', async () => {
     const setup = await newCluster(1);

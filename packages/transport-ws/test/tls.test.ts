@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
@@ -8,9 +9,10 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, createServer } from 'node:tls';
-import { generateKeyPairSync } from 'node:crypto';
+import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { newCertificate } from '../../node/src/cli/certificates.ts';
+import { webSocketTransport } from '../src/index.ts';
 import { freeAddresses, listening, MAX_FRAME_BYTES, newCluster, portOf, relay, until } from './harness.ts';
 
 const secureCluster = (size) => newCluster(size, { tls: true });
@@ -62,6 +64,16 @@ describe('with pinned certificates', () => {
     await linked(caller);
     freeze();
     await until(() => expect(caller.history).toEqual(['opened 0', 'closed 0', 'opened 0']));
+  });
+
+  test('neither a transport nor a link shows the key', async () => {
+    const { replica, client, pinned } = await secureCluster(1);
+    const transport = webSocketTransport({ pinned: pinned(0) });
+    await replica(0, { transport });
+    await linked(await client());
+    const shown = inspect(transport, { depth: Infinity, showHidden: true });
+    expect(shown).toMatch(/NodeSocket[^]*NodeNetwork/);
+    expect(shown.includes(pinned(0).key.split('\n')[2])).toBe(false);
   });
 
   test('a dialer with another pin does not link', async () => {

@@ -12,6 +12,7 @@ import type { WebSocketTransportOptions } from './options.ts';
 import { bind, causeOf } from './own-server.ts';
 import { checkScheme, share, type Upgrade } from './shared-server.ts';
 import { bindingOf, TLS_VERSION } from './tls-binding.ts';
+import { turnAway } from './turn-away.ts';
 
 /** We never split a frame, but a browser does. */
 const MAX_FRAGMENTS = 4096;
@@ -122,11 +123,7 @@ export class NodeNetwork implements Network {
     return (request, tcp, head) => {
       outermost = tcp;
       if (accepted.destroyed) return void tcp.destroy();
-      if (this.isExposed(tcp)) {
-        // Node takes its own error listener off at an upgrade.
-        tcp.on('error', () => undefined).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
-        return;
-      }
+      if (this.isExposed(tcp)) return turnAway(tcp, 403, `Refused: ${EXPOSED}.\n`);
       this.upgrader.handleUpgrade(request, tcp, head, (ws) => {
         // ws reports the end later than the TCP socket does: after the frames that came before it.
         accepted.off('close', ended);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, IncomingMessage } from 'node:http';
 import type { Server } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import type { Socket as TcpSocket } from 'node:net';
@@ -10,9 +10,19 @@ import { credentialsFor, followFiles, type Credentials } from './credentials.ts'
 import type { WebSocketTransportOptions } from './options.ts';
 import type { Upgrade } from './shared-server.ts';
 import { TLS_VERSION } from './tls-binding.ts';
+import { turnAway } from './turn-away.ts';
 
 /** With Node's 511, clients that return at once to a restarted replica would wait for TCP to try again. */
 const BACKLOG = 4096;
+
+const NOTICE = 'This is an xpaxos replica. Connect to it with an xpaxos client.\n';
+
+/**
+ * Node's parser stops only at an upgrade. After any other request it makes objects for all that are pipelined
+ * behind it, thousands for one read, even if the socket is destroyed. So every request passes for an upgrade.
+ */
+class LastRequest extends IncomingMessage {}
+Object.defineProperty(LastRequest.prototype, 'upgrade', { get: () => true, set: () => undefined });
 
 type Settings = Pick<WebSocketTransportOptions, 'tls' | 'pinned' | 'logger'>;
 
@@ -49,14 +59,9 @@ function route(server: Server, adopt: Adopt): void {
   });
   server.on('upgrade', (...[request, tcp, head]: Upgrade) => {
     const upgrade = upgrades.get(endsOf(tcp));
-    if (upgrade) upgrade(request, tcp, head);
-    else tcp.destroy();
-  });
-  server.on('request', ({ socket }, response) => {
-    // A response without a socket waits behind another, and pipelined requests would pile up in memory.
-    if (!response.socket) return void socket.destroy();
-    response.writeHead(426, { connection: 'close', upgrade: 'websocket', 'content-type': 'text/plain' });
-    response.end('This is an xpaxos replica. Connect to it with an xpaxos client.\n');
+    if (!upgrade) tcp.destroy();
+    else if (request.headers.upgrade === undefined) turnAway(tcp, 426, NOTICE);
+    else upgrade(request, tcp, head);
   });
 }
 
@@ -69,8 +74,10 @@ export async function bind(
 ): Promise<() => void> {
   const { tls, pinned, logger } = settings;
   const credentials = credentialsFor(self, tls, pinned);
-  const secure = credentials && createHttpsServer({ ...credentials, minVersion: TLS_VERSION });
-  const server = secure ?? createServer();
+  const secure =
+    credentials &&
+    createHttpsServer({ ...credentials, IncomingMessage: LastRequest, minVersion: TLS_VERSION });
+  const server = secure ?? createServer({ IncomingMessage: LastRequest });
   route(server, adopt);
   try {
     server.listen(Number(address.slice(address.lastIndexOf(':') + 1)), hostOf(address), BACKLOG);
