@@ -47,8 +47,8 @@ export function drawPanel(recording: Recording, start: number, peak: number): Ma
       .filter(([, , width]) => width > 0);
 
   const rounds = stretches(recording.rounds).map(
-    ([{ name }, x, width], index) =>
-      markup`<rect x="${x}" width="${width}" height="${BOTTOM}" fill="${index % 2 ? '#fff' : '#f3f3f3'}"/>${label(name, x, 14, width)}`,
+    ([{ name }, x, width]) =>
+      markup`<rect x="${x}" width="${width}" height="${BOTTOM}" fill="${name === 'recovery' ? '#f3f3f3' : '#fff'}"/>${label(name, x, 14, width)}`,
   );
   const faults = recording.spans
     .filter(({ from, to = end }) => from < end && to > start)
