@@ -38,24 +38,33 @@ async function perSecond(client: Client, accounts: number, concurrency: number):
   return (CALLS_PER_ROUND * 1000) / (performance.now() - start);
 }
 
-async function measure(accounts: number, { dir, concurrency, repeats }: UndoOptions): Promise<void> {
-  const sandbox = new Sandbox(dir);
+/** Each size has a cluster of its own, and they take turns, so that drift reaches them alike. */
+async function measure({ accounts: sizes, dir, concurrency, repeats }: UndoOptions): Promise<void> {
+  const closers: (() => Promise<void>)[] = [];
+  const rows: { client: Client; accounts: number; inUse: number; rates: number[] }[] = [];
   try {
-    const deployment = await Deployment.create(sandbox);
-    await Promise.all(REPLICAS.map((id) => deployment.serve(id, MACHINE)));
-    await using client = await deployment.connect();
-    for (let left = accounts; left > 0; left -= ACCOUNTS_PER_CALL) {
-      await client.commands.open!(Math.min(left, ACCOUNTS_PER_CALL), PATIENT);
+    for (const accounts of sizes) {
+      const sandbox = new Sandbox(dir);
+      closers.push(() => sandbox.close());
+      const deployment = await Deployment.create(sandbox);
+      await Promise.all(REPLICAS.map((id) => deployment.serve(id, MACHINE)));
+      const client = await deployment.connect();
+      closers.push(() => client.close());
+      for (let left = accounts; left > 0; left -= ACCOUNTS_PER_CALL) {
+        await client.commands.open!(Math.min(left, ACCOUNTS_PER_CALL), PATIENT);
+      }
+      // Spread over a large state, the lookups miss the processor's caches whether or not anything is undone.
+      for (const inUse of new Set([Math.min(FEW_ACCOUNTS, accounts), accounts])) {
+        rows.push({ client, accounts, inUse, rates: [] });
+      }
     }
-    // Spread over a large state, the lookups miss the processor's caches whether or not anything is undone.
-    for (const inUse of new Set([Math.min(FEW_ACCOUNTS, accounts), accounts])) {
-      const rates: number[] = [];
-      for (let round = 0; round <= repeats; round++) rates.push(await perSecond(client, inUse, concurrency));
-      // The first round warms up.
-      printRow(accounts, inUse, spread(rates.slice(1)));
+    for (let round = 0; round <= repeats; round++) {
+      for (const { client, inUse, rates } of rows) rates.push(await perSecond(client, inUse, concurrency));
     }
+    // The first round warms up.
+    for (const { accounts, inUse, rates } of rows) printRow(accounts, inUse, spread(rates.slice(1)));
   } finally {
-    await sandbox.close();
+    for (const close of closers.reverse()) await close();
   }
 }
 
@@ -64,5 +73,5 @@ export async function undo(options: UndoOptions): Promise<void> {
     `Transfers between random accounts that credit, throw and are undone; ${figure(CALLS_PER_ROUND)} a round.`,
   );
   printRow('accounts', 'in use', 'transfers/s');
-  for (const accounts of options.accounts) await measure(accounts, options);
+  await measure(options);
 }

@@ -147,7 +147,7 @@ export class Archive {
     const { page, first, length, lastTime } = this.open;
     // Memory is counted by the length of a page, so one that is cut short must not hold on to a whole buffer.
     const fitted = length < page.buffer.byteLength / 2 ? page.slice() : page;
-    this.addSealed({ hash: this.pages.add(fitted), first, bytes: length, lastTime });
+    this.addSealed({ hash: this.pages.add(fitted, 'records'), first, bytes: length, lastTime });
     this.open = new OpenPage(this.last + 1, expectsMore ? this.pageBytes : 0);
   }
 

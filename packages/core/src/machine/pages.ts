@@ -11,7 +11,7 @@ export interface Pages {
   /** The size to aim for. */
   readonly pageBytes: number;
   /** It can be read back at once, and is written later. */
-  add(page: Uint8Array): Hash;
+  add(page: Uint8Array, holds: 'records' | 'index'): Hash;
   /** Undefined unless it is in memory. */
   peek(hash: Hash): Uint8Array | undefined;
   /** Waits for the disk, and for a repair if need be. A `peek` that follows at once finds the page. */

@@ -83,15 +83,14 @@ export class Applier {
 
   /** Drops the state, and starts again from a stored checkpoint or from nothing. */
   load(manifest: Manifest | undefined): void {
-    const { chunks, crypto } = this.parts;
-    const tables = emptyTables(this.parts);
-    const { kind, wake } = this;
-    this.stop();
-    this.position = 0;
-    this.sinceCheckpoint = { weight: 0, entries: 0 };
-    this.checkpointCost = manifest?.cost ?? 0;
-    if (manifest) this.loader = new CheckpointLoader(manifest, { chunks, crypto, kind, tables, wake });
-    else this.begin({ at: undefined, ...tables, state: kind.initial() });
+    if (this.loader?.isEarly && this.loader.manifest.digest === manifest?.digest) this.loader.adopt();
+    else this.restart(manifest, false);
+  }
+
+  /** For each change of the transfer. With no state to lose, it loads the chunks as they come. */
+  follow(manifest: Manifest | undefined): void {
+    const isEmpty = this.executor && this.position === 0 && !this.current;
+    if (this.loader?.isEarly ?? (isEmpty && manifest)) this.restart(manifest, true);
   }
 
   stop(): void {
@@ -105,6 +104,19 @@ export class Applier {
     this.runLoader();
     this.applyUpTo(final);
     this.runWriter();
+  }
+
+  private restart(manifest: Manifest | undefined, isEarly: boolean): void {
+    const { chunks, crypto } = this.parts;
+    const tables = emptyTables(this.parts);
+    const { kind, wake } = this;
+    this.stop();
+    this.position = 0;
+    this.sinceCheckpoint = { weight: 0, entries: 0 };
+    this.checkpointCost = manifest?.cost ?? 0;
+    if (manifest)
+      this.loader = new CheckpointLoader(manifest, { chunks, crypto, kind, tables, wake }, isEarly);
+    else this.begin({ at: undefined, ...tables, state: kind.initial() });
   }
 
   private begin(thawed: Thawed): void {

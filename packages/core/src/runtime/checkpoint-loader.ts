@@ -20,14 +20,16 @@ export interface LoaderParts {
 /** Builds the tables and the machine's state from stored chunks. The job gives undefined if one is damaged. */
 export class CheckpointLoader {
   readonly job: Job<Thawed | undefined>;
-  private readonly manifest: Manifest;
+  readonly manifest: Manifest;
+  /** Its chunks are still being transferred. */
+  isEarly: boolean;
   private readonly parts: LoaderParts;
   /** The chunks that were read ahead, by their place in the manifest. */
   private readonly arrived = new Map<number, Uint8Array | XPaxosError | undefined>();
   private next = 0;
   private restoration: Restoration | undefined;
 
-  constructor(manifest: Manifest, parts: LoaderParts) {
+  constructor(manifest: Manifest, parts: LoaderParts, isEarly: boolean) {
     if (manifest.version !== CHECKPOINT_VERSION) {
       throw new XPaxosError(
         'UNSUPPORTED_VERSION',
@@ -35,12 +37,21 @@ export class CheckpointLoader {
       );
     }
     this.manifest = manifest;
+    this.isEarly = isEarly;
     this.parts = parts;
     this.job = this.load();
   }
 
+  /** The transfer has ended, so what is not on disk now is damaged. */
+  adopt(): void {
+    const { chunks } = this.parts;
+    this.isEarly = false;
+    for (const { hash, done } of chunks.stopAwaiting()) chunks.get(hash, done);
+  }
+
   cancel(): void {
     this.restoration?.cancel();
+    this.parts.chunks.stopAwaiting();
   }
 
   private *load(): Job<Thawed | undefined> {
@@ -51,14 +62,18 @@ export class CheckpointLoader {
     for (let index = 0; index < listChunks + sessionChunks + idChunks; index++) {
       const chunk = yield* this.take();
       if (!chunk) return undefined;
-      if (index < listChunks) chunks.trust(chunks.learn(manifest.chunks[index]!, chunk));
+      if (index < listChunks) chunks.learn(manifest.chunks[index]!, chunk);
       else if (index < listChunks + sessionChunks) tables.sessions.restore(chunk, crypto);
       else tables.ids.restore(chunk);
     }
     const restoration = (this.restoration = kind.restore(wake));
     for (;;) {
       const step = restoration.step();
-      if (typeof step !== 'string') return { at: manifest, ...tables, state: step };
+      if (typeof step !== 'string') {
+        while (this.isEarly) yield 'waiting';
+        chunks.trust(manifest);
+        return { at: manifest, ...tables, state: step };
+      }
       if (step !== 'hungry') yield step === 'pending' ? 'busy' : 'waiting';
       else if (this.next === manifest.chunks.length) restoration.feed(undefined);
       else {
@@ -76,6 +91,8 @@ export class CheckpointLoader {
     const index = this.next;
     while (!this.arrived.has(index)) yield 'waiting';
     const chunk = this.arrived.get(index);
+    // Until the transfer has ended, damage is its to mend.
+    while (!chunk && this.isEarly) yield 'waiting';
     if (chunk instanceof XPaxosError) throw chunk;
     this.arrived.delete(index);
     this.next++;
@@ -87,7 +104,7 @@ export class CheckpointLoader {
     const { chunks, wake } = this.parts;
     const hash = this.manifest.chunks[index];
     if (hash === undefined) return;
-    chunks.get(hash, (chunk) => {
+    chunks[this.isEarly ? 'await' : 'get'](hash, (chunk) => {
       this.arrived.set(index, chunk);
       wake();
     });

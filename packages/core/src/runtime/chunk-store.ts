@@ -9,6 +9,11 @@ export interface Kept {
   readonly offered: readonly Manifest[];
 }
 
+interface Waiter {
+  readonly hash: Hash;
+  readonly done: Callback<Uint8Array | undefined>;
+}
+
 /** The chunks on this replica's disk: checks what it reads, remembers which are sound, and deletes the unused. */
 export class ChunkStore {
   readonly storage: Storage;
@@ -22,6 +27,8 @@ export class ChunkStore {
   private readonly lists = new Map<Hash, readonly Hash[]>();
   private readonly sweeps = new Set<ReadonlySet<Hash>>();
   private readonly checks = new Set<{ readonly hash: Hash; isSwept: boolean }>();
+  private readonly unwritten = new Map<Hash, Uint8Array>();
+  private readonly awaited = new Set<Waiter>();
   private postponed: Kept | undefined;
 
   constructor(storage: Storage, crypto: Crypto) {
@@ -33,13 +40,16 @@ export class ChunkStore {
     return this.sound.has(hash);
   }
 
-  /** For the pages of a checkpoint that was adopted here, which were all on disk then. */
-  trust(hashes: readonly Hash[]): void {
-    for (const hash of hashes) this.sound.add(hash);
+  /** For a checkpoint that was adopted here, whose pages were all on disk then. */
+  trust(manifest: Manifest): void {
+    for (const list of listsOf(manifest)) for (const page of this.lists.get(list) ?? []) this.sound.add(page);
   }
 
   put(hash: Hash, chunk: Uint8Array, done: Done): void {
+    this.unwritten.set(hash, chunk);
+    this.hand(hash, chunk);
     this.storage.putChunk(hash, chunk, (error) => {
+      this.unwritten.delete(hash);
       if (!error) this.sound.add(hash);
       done(error);
     });
@@ -54,13 +64,31 @@ export class ChunkStore {
     });
   }
 
+  /** Like `get`, for a chunk that a transfer will bring. One that comes meanwhile is not read and checked again. */
+  await(hash: Hash, done: Callback<Uint8Array | undefined>): void {
+    const chunk = this.unwritten.get(hash);
+    if (chunk) done(chunk);
+    else if (this.sound.has(hash)) this.get(hash, done);
+    else this.awaited.add({ hash, done });
+  }
+
+  /** Gives the chunks that never came. */
+  stopAwaiting(): Waiter[] {
+    const awaited = [...this.awaited];
+    this.awaited.clear();
+    return awaited;
+  }
+
   /** Like `get`, for a caller that will rely on the chunk staying: one that is about to be swept counts as missing. */
   check(hash: Hash, done: Callback<Uint8Array | undefined>): void {
     const check = { hash, isSwept: [...this.sweeps].some((kept) => !kept.has(hash)) };
     this.checks.add(check);
     this.get(hash, (chunk) => {
       this.checks.delete(check);
-      if (chunk instanceof Uint8Array && !check.isSwept) this.sound.add(hash);
+      if (chunk instanceof Uint8Array && !check.isSwept) {
+        this.sound.add(hash);
+        this.hand(hash, chunk);
+      }
       done(chunk instanceof Uint8Array && check.isSwept ? undefined : chunk);
     });
   }
@@ -92,5 +120,10 @@ export class ChunkStore {
       this.sweeps.delete(kept);
       if (error) this.onFailure(error);
     });
+  }
+
+  private hand(hash: Hash, chunk: Uint8Array): void {
+    for (const waiter of this.awaited)
+      if (waiter.hash === hash && this.awaited.delete(waiter)) waiter.done(chunk);
   }
 }

@@ -146,6 +146,7 @@ export class Engine {
     if (effect.type === 'persist') return this.journal.queue(effect);
     if (effect.type === 'keep-chunks') return this.parts.chunks.keep(effect);
     if (effect.type === 'evaluate') return this.parts.reads.add(effect.batch);
+    if (effect.type === 'transfer') this.applier.follow(effect.manifest);
     if (effect.type === 'load') {
       this.applier.load(effect.manifest);
       this.requestTurn();

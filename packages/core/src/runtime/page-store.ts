@@ -5,8 +5,10 @@ import type { Pages } from '../machine/pages.ts';
 import type { Callback, ChunkPart, Crypto, Hash } from '../ports.ts';
 import type { ChunkStore } from './chunk-store.ts';
 
-// In pages. The cache holds the top two levels of the index of ids, and what a live reader is about to ask for.
-const CACHED = 24;
+// In pages. The cache holds the top two levels of the index of ids.
+const CACHED = 20;
+/** What a live reader is about to ask for. */
+const NEWEST_RECORDS = 4;
 const MAX_UNWRITTEN = 16;
 
 /** Pages on their way to and from the disk. */
@@ -19,6 +21,7 @@ export class PageStore implements Pages {
   private readonly chunks: ChunkStore;
   private readonly crypto: Crypto;
   private readonly cache: Lru;
+  private readonly newest: Lru;
   private readonly unwritten = new Map<Hash, Uint8Array>();
 
   constructor(chunks: ChunkStore, crypto: Crypto, pageBytes: number) {
@@ -26,11 +29,12 @@ export class PageStore implements Pages {
     this.crypto = crypto;
     this.pageBytes = pageBytes;
     this.cache = new Lru(CACHED * pageBytes);
+    this.newest = new Lru(NEWEST_RECORDS * pageBytes);
   }
 
-  add(page: Uint8Array): Hash {
+  add(page: Uint8Array, holds: 'records' | 'index'): Hash {
     const hash = this.crypto.hash(page);
-    this.cache.set(hash, page);
+    (holds === 'index' ? this.cache : this.newest).set(hash, page);
     this.unwritten.set(hash, page);
     this.chunks.put(hash, page, (error) => {
       if (error) return this.chunks.onFailure(error);
@@ -41,7 +45,7 @@ export class PageStore implements Pages {
   }
 
   peek(hash: Hash): Uint8Array | undefined {
-    return this.cache.get(hash) ?? this.unwritten.get(hash);
+    return this.cache.get(hash) ?? this.newest.get(hash) ?? this.unwritten.get(hash);
   }
 
   /** For a page in use. It is not cached, or a reader of old history would push out all that applying needs. */

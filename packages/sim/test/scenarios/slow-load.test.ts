@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectWhole, openCheckpointed, passCheckpoints } from './script/checkpoints.ts';
+import { expectWhole, openCheckpointed, openLarge, passCheckpoints } from './script/checkpoints.ts';
 
 test('a transfer that stalls does not restart a load that is only slow', () => {
   const stage = openCheckpointed({ liars: [0] });
@@ -22,4 +22,23 @@ test('a transfer that stalls does not restart a load that is only slow', () => {
   expect(stage.noted(2, 'load').length, 'the loads begun again').toBe(0);
   for (const stop of [...undo, held!]) stop();
   expectWhole(stage);
+});
+
+test('an empty replica loads the chunks as they come, and reads none of them back', () => {
+  const stage = openLarge(4);
+  const { disk } = stage.host(2);
+  disk.wipe();
+  const storageFor = disk.storageFor.bind(disk);
+  const found: string[] = [];
+  disk.storageFor = (process) => {
+    const storage = storageFor(process);
+    const getChunk = (hash, done) => {
+      if (disk.chunks.has(hash)) found.push(hash);
+      storage.getChunk(hash, done);
+    };
+    return { ...storage, getChunk };
+  };
+  stage.powerOn(2);
+  expectWhole(stage);
+  expect([stage.noted(2, 'load').length, found]).toEqual([1, []]);
 });

@@ -149,7 +149,7 @@ export class IdIndex {
     if (slots.length === 0) this.nodes.delete(path);
     else {
       const { page, ...facts } = encodeNode(slots, this.crypto);
-      this.place({ path, hash: this.pages.add(page), ...facts });
+      this.place({ path, hash: this.pages.add(page, 'index'), ...facts });
     }
     yield 'busy';
   }
