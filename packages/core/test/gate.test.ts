@@ -61,13 +61,24 @@ test('a key past its bytes is told so, and a link that goes on regardless is clo
   expect(served.map(({ name }) => name)).toContain('other');
 });
 
+test('many links of one key cannot each queue a large frame, and a closed one leaves nothing behind', () => {
+  const { gate, served, refused, send, turn } = start();
+  send(linkOf('b'), 8);
+  const links = Array.from({ length: 100 }, () => linkOf('a'));
+  for (const link of links) gate.receive(link, new Uint8Array(WINDOW));
+  expect(refused).toHaveLength(93);
+  gate.forget(links[0]);
+  turn();
+  expect(served).toHaveLength(8 + 6);
+});
+
 test('a small frame does not hold on to the buffer that it came in', () => {
   const { gate, served } = start();
   gate.receive(linkOf('a'), new Uint8Array(MIB).subarray(0, 100));
   expect(served[0].frame.buffer.byteLength).toBe(100);
 });
 
-test('of the links of one key that do not read, the slowest is closed once they hold too much in all', () => {
+test('of the links of one key that do not read, the one that has waited longest is closed once they hold too much in all', () => {
   const switchboard = new Switchboard(clusterOf(3, { windowBytes: MIB }).roster, {
     index: 0,
     machine: { name: 'm', version: 1 },
@@ -78,10 +89,12 @@ test('of the links of one key that do not read, the slowest is closed once they 
     while (count-- > 0) lines[at].reply({ type: 'page', hash: '0'.repeat(64), page: new Uint8Array(MIB) });
   };
   const closed = () => links.map(({ close }) => close.mock.calls.length);
-  [6, 3, 3, 6].forEach((count, at) => send(at, count));
+  [3, 6, 3, 6].forEach((count, at) => send(at, count));
   expect(closed()).toEqual([0, 0, 0, 0]);
-  send(1, 2);
+  send(2, 2);
   expect(closed()).toEqual([1, 0, 0, 0]);
+  const reading = switchboard.open(linkOf('a'));
+  expect([lines[1].isBehind, reading.isBehind]).toEqual([true, false]);
 });
 
 test('a caller cannot make the log grow without bound', () => {

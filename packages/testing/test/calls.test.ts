@@ -214,3 +214,22 @@ test('closing settles every kind of call that is under way', async () => {
   await primary.close();
   expect((await calls).map(({ reason }) => reason?.code)).toEqual(Array(6).fill('CLOSED'));
 });
+
+test('a read-only key may query and watch, and no more', async () => {
+  const cluster = memoryCluster();
+  const reader = cluster.client();
+  Object.assign(cluster.cluster.clients[0], { role: 'read-only' });
+  await Promise.all(cluster.ids.map((id) => replicaFor({ ...cluster.replica(id), machine })));
+  const client = await clientFor(reader);
+  await (await clientFor(cluster.client('admin'))).commands.add(2);
+  // Made together, the query goes through the log with the command.
+  const [adding, value] = await Promise.allSettled([client.commands.add(1), client.queries.value()]);
+  expect([adding.reason.code, adding.reason.outcome, value.value]).toEqual([
+    'UNAUTHORIZED',
+    'not-applied',
+    2,
+  ]);
+  expect((await client.watch('value').next()).value).toBe(2);
+  expect((await client.queries.context()).caller).toEqual({ id: 'client', role: 'read-only' });
+  await expect(client.pardon('r0')).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
+});

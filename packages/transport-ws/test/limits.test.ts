@@ -177,6 +177,34 @@ describe('after authentication', () => {
     expect(server.open.size).toBe(UNFINISHED_FRAMES_PER_KEY + 1);
   });
 
+  test.each(['pong', 'probe'])(
+    'a flood of the signal %s, which the replica never sees, ends the link',
+    async (kind) => {
+      const setup = await newCluster(1);
+      const server = await setup.replica(0, PATIENT);
+      const { ws } = await enter(setup, setup.clientKey);
+      for (let count = 0; count < 5000; count++) {
+        if (kind === 'pong') ws.pong();
+        else ws.send('xpaxos/1 probe');
+      }
+      await until(() => expect(server.history).toContain('closed client'));
+    },
+  );
+
+  test('a link that was closed is not read on', async () => {
+    const setup = await newCluster(1);
+    const server = await setup.replica(0, PATIENT);
+    const { ws } = await enter(setup, setup.clientKey);
+    await until(() => expect(server.open.size).toBe(1));
+    ws.pause();
+    for (const link of server.open) link.close();
+    const frame = Buffer.alloc(2 ** 20);
+    let taken = 0;
+    while (!(await new Promise((resolve) => ws.send(frame, resolve)))) taken++;
+    // The kernel's buffers hold a few.
+    expect(taken).toBeLessThan(20);
+  });
+
   test('the limits leave descriptors for the disk and for replicas', () => {
     expect(limitsWithin(1024, {})).toEqual({ maxHandshakes: 192, maxClients: 576, maxClientsPerKey: 512 });
     expect(limitsWithin(1024, { maxClients: 9000 }).maxClients).toBe(576);

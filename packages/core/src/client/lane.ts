@@ -263,7 +263,8 @@ export class Lane {
       }
       failure ??= this.router.failureSince(call.deadline - call.timeoutMs);
       failCall(call, {
-        code: failure.code,
+        // OVERLOADED always means that nothing was applied.
+        code: call.isSent ? 'TIMEOUT' : failure.code,
         message: `No result within ${call.timeoutMs} ms. ${failure.message}`,
       });
     }

@@ -4,6 +4,7 @@ import { BUNDLE_WEIGHT, QUEUED_WINDOWS_PER_KEY } from '../wire/limits.ts';
 
 /** Several times what a client keeps in flight. */
 const MAX_FRAMES_PER_LINK = 1024;
+const SMALL_FRAME_BYTES = 16 * 1024;
 
 export interface GateListener {
   serve(link: Link, frame: Uint8Array): void;
@@ -53,8 +54,9 @@ export class Gate {
     const backlog: Backlog = this.backlogs.get(link.peer) ?? { links: new Map(), weight: 0 };
     const waiting = backlog.links.get(link) ?? { frames: [], refused: 0 };
     if (waiting.frames.length + waiting.refused >= MAX_FRAMES_PER_LINK) return link.close();
-    // Each link has room for one, so that a flood does not shut out those who share its key.
-    if (waiting.frames.length > 0 && backlog.weight + weightOf(frame) > this.maxWeight) {
+    // A link with nothing waiting gets more room, so that a flood does not shut out those who share its key.
+    const firstRoom = frame.length <= SMALL_FRAME_BYTES ? Infinity : 2 * this.maxWeight;
+    if (backlog.weight + weightOf(frame) > (waiting.frames.length > 0 ? this.maxWeight : firstRoom)) {
       if (waiting.refused++ === 0) this.listener.refused(link);
       return;
     }
@@ -62,6 +64,14 @@ export class Gate {
     backlog.weight += weightOf(frame);
     this.backlogs.set(link.peer, backlog);
     backlog.links.set(link, waiting);
+  }
+
+  forget(link: Link): void {
+    const backlog = this.backlogs.get(link.peer);
+    if (!backlog) return;
+    for (const frame of backlog.links.get(link)?.frames ?? []) backlog.weight -= weightOf(frame);
+    backlog.links.delete(link);
+    if (backlog.links.size === 0) this.backlogs.delete(link.peer);
   }
 
   private serve(link: Link, frame: Uint8Array): void {

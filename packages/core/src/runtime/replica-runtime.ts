@@ -178,6 +178,7 @@ export class ReplicaRuntime implements LinkEvents {
 
   closed(link: Link): void {
     const line = this.switchboard.close(link);
+    this.gate.forget(link);
     if (line) for (const desk of [this.desk, this.readers]) desk.forget(line);
     if (link.replica !== undefined) this.lose(link.replica, undefined);
   }

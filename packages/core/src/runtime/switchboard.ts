@@ -9,14 +9,15 @@ import { Outbox } from './outbox.ts';
 import type { Requester } from './reply-desk.ts';
 
 const QUEUED_WINDOWS_PER_LINK = 8;
-/** Over all of a client key's links. Pages wait while a quarter of it is used. */
+/** Over all of a client key's links. Beyond a quarter of it, each link gets one page at a time. */
 const UNSENT_WINDOWS_PER_KEY = 16;
 
 type Hello = MessageOf<'hello'>;
 
 /** The links that clients have opened under one key. */
 interface Account {
-  readonly lines: Set<Line>;
+  /** Those with something unsent, beginning with the one that has waited longest for its reader. */
+  readonly waiting: Set<Line>;
   unsentBytes: number;
 }
 
@@ -34,36 +35,41 @@ export class Line implements Requester {
     this.outbox = new Outbox(link, QUEUED_WINDOWS_PER_LINK * unit);
     this.maxUnsentBytes = UNSENT_WINDOWS_PER_KEY * unit;
     this.account = account;
-    account?.lines.add(this);
   }
 
   get isBehind(): boolean {
-    return this.outbox.queuedBytes > 0 || (this.account?.unsentBytes ?? 0) > this.maxUnsentBytes / 4;
+    const isKeyBehind = (this.account?.unsentBytes ?? 0) > this.maxUnsentBytes / 4;
+    return this.outbox.queuedBytes > 0 || (isKeyBehind && this.unsentBytes > 0);
   }
 
   reply(message: ReplicaMessage): void {
+    const { account } = this;
     this.outbox.send(encodeMessage(message));
     this.recount();
-    if (!this.account || this.account.unsentBytes <= this.maxUnsentBytes) return;
-    const slowest = [...this.account.lines].reduce((a, b) => (b.unsentBytes > a.unsentBytes ? b : a));
-    slowest.leaveAccount();
-    slowest.outbox.link.close();
+    for (const line of account?.waiting ?? []) {
+      if (account!.unsentBytes <= this.maxUnsentBytes) return;
+      line.leaveAccount();
+      line.outbox.link.close();
+    }
   }
 
   drained(): void {
     this.outbox.drain();
+    this.account?.waiting.delete(this);
     this.recount();
   }
 
   leaveAccount(): void {
-    if (this.account?.lines.delete(this)) this.account.unsentBytes -= this.unsentBytes;
+    if (this.account?.waiting.delete(this)) this.account.unsentBytes -= this.unsentBytes;
     this.account = undefined;
   }
 
   private recount(): void {
-    const before = this.unsentBytes;
-    this.unsentBytes = this.outbox.queuedBytes + this.outbox.link.bufferedBytes;
-    if (this.account) this.account.unsentBytes += this.unsentBytes - before;
+    const { account, outbox, unsentBytes: before } = this;
+    if (!account) return;
+    this.unsentBytes = outbox.queuedBytes + outbox.link.bufferedBytes;
+    account.unsentBytes += this.unsentBytes - before;
+    if (this.unsentBytes > 0) account.waiting.add(this);
   }
 }
 
@@ -155,7 +161,7 @@ export class Switchboard {
   }
 
   private accountOf(key: PublicKey): Account {
-    const account = this.accounts.get(key) ?? { lines: new Set<Line>(), unsentBytes: 0 };
+    const account = this.accounts.get(key) ?? { waiting: new Set<Line>(), unsentBytes: 0 };
     this.accounts.set(key, account);
     return account;
   }

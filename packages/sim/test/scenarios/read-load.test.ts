@@ -51,3 +51,20 @@ test('the reads that are open at once fit one window', () => {
     .flatMap(({ requests }) => requests.map(({ weight }) => weight));
   expect(weights.length, 'the reads under way').toBe(2);
 });
+
+test('a key with too much in flight is refused at once, and its calls say so', () => {
+  const stage = Stage.open(SMALL_WINDOW);
+  const clients = Array.from({ length: 8 }, () => stage.addClient(stage.client.signer));
+  for (const client of clients) stage.write('hello', client);
+  stage.host(0).disk.hang();
+  const paste = { kind: 'command', name: 'paste', argument: 'x'.repeat(14 * KIB) } as const;
+  const calls = clients.flatMap(({ core }) =>
+    Array.from({ length: 4 }, () => stage.submit(paste, core, undefined, stage.world.delta)),
+  );
+  stage.wait(0.2);
+  expect(stage.sent({ type: 'busy' }).length).toBeGreaterThan(0);
+  stage.wait(1);
+  const told = calls.filter(({ error }) => error!.message.includes('too many bytes in flight'));
+  const failures = new Set(told.map(({ error }) => `${error!.code} ${error!.outcome}`));
+  expect([...failures].sort()).toEqual(['OVERLOADED not-applied', 'TIMEOUT unknown']);
+});

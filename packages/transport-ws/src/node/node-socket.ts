@@ -6,6 +6,10 @@ import { BEATS_PER_TIMEOUT } from '../links/timing.ts';
 import { watchArrivals } from './arrivals.ts';
 
 const CLOSE_GRACE_MS = 500;
+/** A link that was closed is under no other limit, so it is read only for its last words. */
+const CLOSING_BYTES = 64 * 1024;
+/** Pings, pongs and probes never reach the replica's own limits. A correct end sends a few. */
+const MAX_SIGNALS_PER_SECOND = 1000;
 
 /** A frame this large gains nothing from sharing a write, so it leaves at once. */
 const LARGE_FRAME_BYTES = 64 * 1024;
@@ -22,6 +26,7 @@ export class NodeSocket implements Socket {
   #upgraded: { readonly ws: WebSocket; readonly tcp: TcpSocket } | undefined;
   private cause: string | undefined;
   private untrustedBytes = 0;
+  private signals = { until: 0, count: 0 };
   private isTrusted = false;
   private isCorked = false;
   private isDrainDue = false;
@@ -86,6 +91,7 @@ export class NodeSocket implements Socket {
     this.isTrusted = true;
     tcp.off('data', this.limitUntrusted);
     watchArrivals(ws, tcp, (bytes) => this.events?.arriving?.(bytes));
+    ws.on('ping', this.countSignal).on('pong', this.countSignal);
     // Any byte is a sign of life, since a pong may wait behind a large frame. For the same reason
     // both ends always ping: the one that only receives must still be heard.
     let bytesRead = tcp.bytesRead;
@@ -93,15 +99,19 @@ export class NodeSocket implements Socket {
     this.heartbeat = setInterval(() => {
       silentBeats = tcp.bytesRead === bytesRead ? silentBeats + 1 : 0;
       bytesRead = tcp.bytesRead;
-      if (silentBeats < BEATS_PER_TIMEOUT) ws.ping();
-      else this.fail(`silent for ${this.silenceMs} ms`);
+      if (silentBeats >= BEATS_PER_TIMEOUT) this.fail(`silent for ${this.silenceMs} ms`);
+      else if (ws.bufferedAmount === 0) ws.ping();
     }, this.silenceMs / BEATS_PER_TIMEOUT);
   }
 
   close(): void {
-    if (this.hasEnded) return;
-    this.#upgraded?.ws.close();
-    this.grace ??= setTimeout(this.abort, CLOSE_GRACE_MS);
+    if (this.hasEnded || this.grace) return;
+    this.grace = setTimeout(this.abort, CLOSE_GRACE_MS);
+    if (!this.#upgraded) return;
+    const { ws, tcp } = this.#upgraded;
+    let bytes = 0;
+    tcp.on('data', ({ length }) => (bytes += length) > CLOSING_BYTES && ws.pause());
+    ws.close();
   }
 
   destroy(): void {
@@ -109,9 +119,10 @@ export class NodeSocket implements Socket {
   }
 
   private hearText(text: string, ws: WebSocket): void {
-    if (text !== PROBE || !this.isTrusted) this.events?.text(text);
+    if (text !== PROBE || !this.isTrusted) return this.events?.text(text);
+    this.countSignal();
     // Whatever is queued will answer as well, and a peer that never reads must not grow the queue.
-    else if (ws.bufferedAmount === 0) ws.send(PROBE);
+    if (ws.bufferedAmount === 0) ws.send(PROBE);
   }
 
   /** One write completes many frames, and they share one `drained`. */
@@ -124,6 +135,12 @@ export class NodeSocket implements Socket {
       this.events?.drained?.();
     });
   }
+
+  private readonly countSignal = (): void => {
+    const now = performance.now();
+    if (now > this.signals.until) this.signals = { until: now + 1000, count: 0 };
+    if (++this.signals.count === MAX_SIGNALS_PER_SECOND) this.fail('it sent too many pings');
+  };
 
   private readonly uncork = (): void => {
     if (!this.isCorked) return;
