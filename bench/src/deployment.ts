@@ -48,7 +48,11 @@ export class Deployment {
     return (await library()).connectLog<Value>(this.as('client'));
   }
 
-  /** Makes this process the replica. */
+  /** These two make this process the replica. */
+  async openReplica(id: string, machine: Library.AnyMachine): Promise<Library.Client> {
+    return (await library()).openReplica({ ...this.as(id), data: this.path(id), machine });
+  }
+
   async openLog<Value>(id: string): Promise<Library.Log<Value>> {
     return (await library()).openLog<Value>({ ...this.as(id), data: this.path(id) });
   }

@@ -7,9 +7,9 @@ import { concurrenciesOf, sweep } from './sweep.ts';
 import type { Sample } from './sweep.ts';
 import type { System } from './system.ts';
 import { nats } from './systems/nats.ts';
-import { xpaxos } from './systems/xpaxos.ts';
+import { xpaxos, xpaxosLog } from './systems/xpaxos.ts';
 
-const SYSTEMS: readonly System[] = [xpaxos, nats];
+const SYSTEMS: readonly System[] = [xpaxos, xpaxosLog, nats];
 
 async function measure(systems: readonly System[], options: Options): Promise<Sample[]> {
   const total = options.repeats * systems.flatMap((system) => concurrenciesOf(system, options)).length;

@@ -15,14 +15,14 @@ export interface Setup {
 export interface Report extends Setup {
   readonly version: 1;
   readonly summaries: readonly Summary[];
-  /** The first system over each of the others. */
+  /** Each system over the last. */
   readonly ratios: readonly Ratio[];
   readonly samples: readonly Sample[];
 }
 
 export function buildReport(setup: Setup, samples: readonly Sample[]): Report {
   const summaries = setup.systems.map(({ name }) => summarize(samples, name));
-  const ratios = summaries.slice(1).map((other) => ratioOf(samples, summaries[0]!, other));
+  const ratios = summaries.slice(0, -1).map((one) => ratioOf(samples, one, summaries.at(-1)!));
   return { version: 1, ...setup, summaries, ratios, samples };
 }
 

@@ -7,6 +7,7 @@ import { checkpoints } from './checkpoints.ts';
 import { history } from './history.ts';
 import { ids } from './ids.ts';
 import { longLog } from './long-log.ts';
+import { reads } from './reads.ts';
 import type { RigOptions } from './rig.ts';
 import { soak } from './soak.ts';
 import { transfer } from './transfer.ts';
@@ -89,5 +90,8 @@ scenario('ids', 'throughput and memory as the number of remembered ids grows')
     [1e5, 1e6, 5e6, 1e7],
   )
   .action(ids);
+scenario('reads', 'linearizable and local queries on the kv example')
+  .option('--sizes <list>', 'the sizes of the values', listOf(wholeNumber(2 ** 20)), [100, 1024, 65_536])
+  .action(reads);
 
 await runProgram(program);

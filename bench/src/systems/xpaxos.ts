@@ -6,6 +6,7 @@ import type { Sandbox } from '../sandbox.ts';
 import type { System, Target, Totals } from '../system.ts';
 
 const MACHINE = fileURLToPath(new URL('byte-counter.js', import.meta.url));
+const PATIENT = { timeoutMs: 30_000 };
 
 type ByteCounter = Library.Machine<
   Totals,
@@ -13,24 +14,43 @@ type ByteCounter = Library.Machine<
   { totals: (state: Totals) => Totals }
 >;
 
-async function start(sandbox: Sandbox): Promise<Target> {
+async function deploy(sandbox: Sandbox, machine: string): Promise<Deployment> {
   const deployment = await Deployment.create(sandbox);
-  await Promise.all(REPLICAS.map((id) => deployment.serve(id, MACHINE)));
-  const client = await deployment.connect<ByteCounter>();
-  await client.ready({ timeoutMs: 30_000 });
-  return {
-    write: (payload) => client.commands.write(payload),
-    applied: () => client.queries.totals(),
-    close: () => client.close(),
-  };
+  await Promise.all(REPLICAS.map((id) => deployment.serve(id, machine)));
+  return deployment;
+}
+
+function describing(what: string): System['describe'] {
+  const description = `${what}, on 3 replicas with default settings; signed, and synced on 2 disks before the reply.`;
+  return () => (existsSync(CLI) ? { description } : { missing: 'dist/ is not built. Run `pnpm build`.' });
 }
 
 export const xpaxos: System = {
   name: 'xpaxos',
   concurrencies: [1, 128, 512, 2048, 4096],
-  describe: () =>
-    existsSync(CLI)
-      ? { description: '3 replicas with default settings; signed, and synced on 2 disks before the reply.' }
-      : { missing: 'dist/ is not built. Run `pnpm build`.' },
-  start,
+  describe: describing('a machine that counts the bytes'),
+  async start(sandbox): Promise<Target> {
+    const client = await (await deploy(sandbox, MACHINE)).connect<ByteCounter>();
+    await client.ready(PATIENT);
+    return {
+      write: (payload) => client.commands.write(payload),
+      applied: () => client.queries.totals(),
+      close: () => client.close(),
+    };
+  },
+};
+
+export const xpaxosLog: System = {
+  name: 'xpaxos-log',
+  concurrencies: [2048, 4096],
+  describe: describing('a log that keeps every record'),
+  async start(sandbox): Promise<Target> {
+    const log = await (await deploy(sandbox, 'log')).connectLog<Uint8Array>();
+    await log.ready(PATIENT);
+    return {
+      write: async (payload) => (await log.append(payload)).index,
+      applied: async () => ({ operations: await log.lastIndex() }),
+      close: () => log.close(),
+    };
+  },
 };
