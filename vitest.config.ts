@@ -26,6 +26,8 @@ export default defineConfig({
           name: 'unit',
           include: ['{packages/*,bench}/{src,test}/**/*.test.ts'],
           exclude: END_TO_END,
+          // By default one core is left idle, which on two is half.
+          maxWorkers: '100%',
         },
       },
       {
