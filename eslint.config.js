@@ -88,9 +88,9 @@ export default defineConfig(
   boundary('packages/core/src/protocol', NODE, ours(), ABOVE_PROTOCOL),
   boundary('packages/{crypto,storage-fs,transport-ws}', ours('@xpaxos/core')),
   boundary('packages/transport-ws/src/{links,browser}', NODE, NODE_SOCKETS, ours('@xpaxos/core')),
-  boundary('packages/browser', NODE, ours('@xpaxos/(core|transport-ws/browser)', 'xpaxos/noble')),
+  boundary('packages/browser', NODE, ours('@xpaxos/(core|core/public|transport-ws/browser)', 'xpaxos/noble')),
   boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
-  boundary('packages/node', ours('@xpaxos/(core|crypto|examples|storage-fs|transport-ws)')),
+  boundary('packages/node', ours('@xpaxos/(core|core/public|crypto|examples|storage-fs|transport-ws)')),
   boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
   boundary('packages/testing', ours('@xpaxos/(core|crypto|node/new-cluster|sim)')),
   {

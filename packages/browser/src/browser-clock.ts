@@ -1,7 +1,4 @@
-import type { Clock } from '@xpaxos/core';
-
-// A browser fires a longer timer at once.
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { systemClock } from '@xpaxos/core';
 
 const deferred: (() => void)[] = [];
 let channel: InstanceType<typeof MessageChannel> | undefined;
@@ -13,20 +10,12 @@ function runNext(): void {
   callback();
 }
 
-export const browserClock: Clock = {
-  now: () => Date.now(),
-  monotonic: () => performance.now(),
-  after(ms, callback) {
-    const timer = setTimeout(callback, Math.min(ms, LONGEST_TIMER_MS));
-    return () => clearTimeout(timer);
-  },
-  // A message and not a timer, which a background tab would hold back for a second or more.
-  defer(callback) {
-    channel ??= new MessageChannel();
-    if (deferred.push(callback) === 1) {
-      channel.port1.addEventListener('message', runNext);
-      channel.port1.start();
-    }
-    channel.port2.postMessage(undefined);
-  },
-};
+// A message and not a timer, which a background tab would hold back for a second or more.
+export const browserClock = systemClock((callback) => {
+  channel ??= new MessageChannel();
+  if (deferred.push(callback) === 1) {
+    channel.port1.addEventListener('message', runNext);
+    channel.port1.start();
+  }
+  channel.port2.postMessage(undefined);
+});

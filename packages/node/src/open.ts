@@ -1,5 +1,5 @@
 import { checkEvidence, checkReceipt, LogHandle, logMachine, MachineHandle } from '@xpaxos/core';
-import { startClient, startReplica, XPaxosError } from '@xpaxos/core';
+import { startClient, startReplica, systemClock, XPaxosError } from '@xpaxos/core';
 import type { AnyMachine, Client, Crypto, Fault, Log, Logger, LogRecord, LogReplica } from '@xpaxos/core';
 import type { Replica, Storage, Transport } from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
@@ -11,7 +11,6 @@ import {
   type TlsFiles,
 } from '@xpaxos/transport-ws';
 import { loadCluster, loadKey, type ClusterSource, type KeySource } from './config-files.ts';
-import { systemClock } from './system-clock.ts';
 
 export interface HandleOptions {
   readonly cluster: ClusterSource;
@@ -75,7 +74,7 @@ export function wire(options: LogOptions | undefined): Wiring {
     key,
     transport:
       options.transport ?? webSocketTransport({ connections, listen, server, tls, pinned: key.tls, logger }),
-    clock: systemClock,
+    clock: systemClock(setImmediate),
     crypto,
     logger,
   };

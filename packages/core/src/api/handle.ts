@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from '../client/alarm.ts';
+import { MAX_TIMER_MS } from '../system-clock.ts';
 import { DEFAULT_TIMEOUT_MS } from '../client/call.ts';
 import { isRead } from '../client/check-reply.ts';
 import type { Source } from '../client/source.ts';

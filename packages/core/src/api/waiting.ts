@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from '../client/alarm.ts';
+import { MAX_TIMER_MS } from '../system-clock.ts';
 import type { ClientCore } from '../client/client-core.ts';
 import { Stream, type Cancel, type Flow } from '../client/flow.ts';
 import { XPaxosError } from '../errors.ts';

@@ -1,6 +1,5 @@
 import type { Clock } from '../ports.ts';
-
-export const MAX_TIMER_MS = 2 ** 31 - 1;
+import { MAX_TIMER_MS } from '../system-clock.ts';
 
 /** One timer for a moment that keeps moving. It may ring early, so that putting it off costs nothing. */
 export class Alarm {

@@ -2,21 +2,20 @@ import { ClientCore } from '../client/client-core.ts';
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
-import type { Answers, Execution } from '../machine/executor.ts';
+import type { Execution } from '../machine/executor.ts';
 import { pageBytesOf } from '../machine/pages.ts';
-import type { Clock, Link, LinkEvents, Logger, PublicKey, Signer } from '../ports.ts';
+import type { Clock, Link, LinkEvents, Logger, Signer } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
-import type { ReadBatch } from '../protocol/reads.ts';
 import { Protocol } from '../protocol/replica.ts';
 import { decodeMessage, isForClient, isFromClient } from '../wire/messages.ts';
 import type { ClientMessage, Message, ReplicaMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
-import { NO_RESULTS, runningHash } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
 import { ChunkStore } from './chunk-store.ts';
+import { ClientService } from './client-service.ts';
 import { DataExchange } from './data-exchange.ts';
-import { anarchy, logNotice, problemOf } from './describe.ts';
+import { anarchy, logNotice } from './describe.ts';
 import { Disputes } from './disputes.ts';
 import { Engine, type OutwardEffect } from './engine.ts';
 import { failureLog } from './failure-log.ts';
@@ -25,8 +24,7 @@ import type { Journal } from './journal.ts';
 import { LocalState } from './local-state.ts';
 import { PageStore } from './page-store.ts';
 import { ReadQueue } from './read-queue.ts';
-import { ReaderDesk } from './reader-desk.ts';
-import { ReplyDesk, type Requester } from './reply-desk.ts';
+import type { Requester } from './reply-desk.ts';
 import { Switchboard, type Line } from './switchboard.ts';
 
 export interface RuntimeObserver {
@@ -63,9 +61,8 @@ export class ReplicaRuntime implements LinkEvents {
   private readonly exchange: DataExchange;
   private readonly gate: Gate;
   private readonly disputes: Disputes;
-  private readonly desk = new ReplyDesk();
+  private readonly service: ClientService;
   private readonly local: Requester;
-  private readonly readers: ReaderDesk;
   private readonly lastProblems = new Map<ReplicaIndex, string>();
   private whenClosed: (() => void) | undefined;
 
@@ -87,7 +84,7 @@ export class ReplicaRuntime implements LinkEvents {
     const pages = new PageStore(chunks, crypto, pageBytesOf(roster.cluster));
     const reads = new ReadQueue(clock);
     const parts = { roster, crypto, clock, journal, chunks, pages };
-    reads.onAnswered = (batch, answers): void => this.readAnswered(batch, answers);
+    reads.onAnswered = (batch, answers): void => this.service.readAnswered(batch, answers);
     const engine = (this.engine = new Engine(
       this.protocol,
       { ...parts, machine, reads, onFailure },
@@ -100,7 +97,8 @@ export class ReplicaRuntime implements LinkEvents {
       },
     ));
     this.exchange = new DataExchange({ ...parts, logger, switchboard, engine });
-    this.readers = new ReaderDesk(pages, () => engine.executor?.history);
+    const disputes = (this.disputes = new Disputes(roster, crypto, this.self));
+    this.service = new ClientService({ protocol: this.protocol, engine, journal, pages, disputes, verifier });
     const caller = roster.callerOf(signer.publicKey)!;
     this.state = new LocalState({ protocol: this.protocol, engine, reads, pages, clock, caller });
     this.gate = new Gate(clock, roster.cluster.windowBytes, {
@@ -108,7 +106,6 @@ export class ReplicaRuntime implements LinkEvents {
       refused: (link) => switchboard.lineOf(link)?.reply({ type: 'busy' }),
       guard: (action) => engine.guard(action),
     });
-    this.disputes = new Disputes(roster, crypto, this.self);
     this.client = new ClientCore({
       signer,
       verifier,
@@ -173,13 +170,13 @@ export class ReplicaRuntime implements LinkEvents {
 
   drained(link: Link): void {
     this.switchboard.lineOf(link)?.drained();
-    this.engine.guard(() => this.readers.advance());
+    this.engine.guard(() => this.service.readers.advance());
   }
 
   closed(link: Link): void {
     const line = this.switchboard.close(link);
     this.gate.forget(link);
-    if (line) for (const desk of [this.desk, this.readers]) desk.forget(line);
+    if (line) this.service.forget(line);
     if (link.replica !== undefined) this.lose(link.replica, undefined);
   }
 
@@ -194,7 +191,7 @@ export class ReplicaRuntime implements LinkEvents {
     const line = this.switchboard.lineOf(link);
     if (!line || line.mismatch) return;
     const message = decodeMessage(frame, this.options.verifier.crypto);
-    if (message && isFromClient(message)) this.serveClient(line, link.peer, message);
+    if (message && isFromClient(message)) this.service.serve(line, link.peer, message);
     else if (link.replica === undefined) link.close();
     else if (message) this.receiveFromPeer(line, link.replica, message);
   }
@@ -239,51 +236,7 @@ export class ReplicaRuntime implements LinkEvents {
     this.switchboard.send(to, message);
     if (!to.includes(this.self)) return;
     const { clock, signer } = this.options;
-    clock.defer(() => this.engine.guard(() => this.serveClient(this.local, signer.publicKey, message)));
-  }
-
-  private serveClient(requester: Requester, key: PublicKey, message: ClientMessage): void {
-    const { verifier } = this.options;
-    const { role } = this.protocol.standing;
-    switch (message.type) {
-      case 'request': {
-        const { bundle } = message;
-        const isServed = role !== 'passive' && role !== 'recovering' && bundle.contents.key === key;
-        if (!isServed || !verifier.bundle(bundle)) return;
-        this.desk.await(requester, bundle.digest);
-        return this.engine.input({ type: 'bundle', bundle });
-      }
-      case 'read': {
-        const { request } = message;
-        if (role !== 'primary' || request.contents.key !== key || !verifier.isAdmissible(request)) return;
-        this.desk.await(requester, request.digest);
-        return this.engine.input({ type: 'read', request });
-      }
-      case 'want-page':
-        return this.readers.wantPage(requester, message);
-      case 'want-news':
-        return this.readers.wantNews(requester, message.above);
-      case 'status-request':
-        if (message.pardon) this.engine.input({ type: 'pardon', pardon: message.pardon });
-        return requester.reply(this.status(message.id));
-    }
-  }
-
-  private status(id: number): ReplicaMessage {
-    const { view, log } = this.options.journal.state;
-    const { role } = this.protocol.standing;
-    const applied = this.appliedPosition;
-    const problem = problemOf(this.protocol.standing) ?? this.disputes.finding?.message;
-    return {
-      type: 'status',
-      id,
-      view,
-      role,
-      applied,
-      head: log.at(applied)?.head,
-      problem,
-      ...this.protocol.durableFaults,
-    };
+    clock.defer(() => this.engine.guard(() => this.service.serve(this.local, signer.publicKey, message)));
   }
 
   private perform(effect: OutwardEffect): void {
@@ -291,14 +244,10 @@ export class ReplicaRuntime implements LinkEvents {
     if (effect.type === 'serve') return this.exchange.serveEntries(effect);
     if (this.options.logger) logNotice(this.options.logger, this.roster, effect);
     this.options.observer.notice?.(effect);
+    this.service.notice(effect);
     switch (effect.type) {
       case 'receipt':
-        this.disputes.receipted(effect.receipt.position);
-        return this.desk.receipted(effect.receipt);
-      case 'refused':
-        return this.desk.refused(effect.request);
-      case 'read-closed':
-        return this.desk.readClosed(effect.batch, effect.receipt);
+        return this.disputes.receipted(effect.receipt.position);
       case 'disputed':
         return this.disputes
           .messages()
@@ -333,29 +282,22 @@ export class ReplicaRuntime implements LinkEvents {
     });
   }
 
-  private readAnswered(batch: ReadBatch, answers: Answers): void {
-    const digest = runningHash(this.options.verifier.crypto, NO_RESULTS, batch.head, answers.tree.root);
-    this.desk.readEvaluated(batch, answers);
-    this.engine.input({ type: 'evaluated', batch, digest });
-  }
-
   private applied(execution: Execution): void {
-    this.desk.applied(execution);
+    this.service.applied(execution);
     this.disputes.applied(execution, this.options.journal.state.receipted);
     this.options.observer.applied?.(execution);
-    if (execution.ranCommands) this.readers.changed(execution.entry.position);
     this.state.moved();
   }
 
   private loaded(): void {
     this.options.logger?.info(`Loaded the checkpoint at position ${this.appliedPosition}.`);
-    this.readers.changed(this.appliedPosition);
+    this.service.readers.changed(this.appliedPosition);
     this.state.moved();
   }
 
   private turned(): void {
     this.exchange.advance();
-    this.readers.advance();
+    this.service.readers.advance();
     if (this.protocol.isSettled && !this.options.journal.isWriting) this.whenClosed?.();
   }
 
