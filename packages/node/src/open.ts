@@ -10,6 +10,7 @@ import {
   type HttpServer,
   type TlsFiles,
 } from '@xpaxos/transport-ws';
+import { harmless, refuseUnknownOptions } from './check-options.ts';
 import { loadCluster, loadKey, type ClusterSource, type KeySource } from './config-files.ts';
 
 export interface HandleOptions {
@@ -59,7 +60,9 @@ type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
 
 export function wire(options: LogOptions | undefined): Wiring {
   if (!options) throw new XPaxosError('BAD_CONFIG', 'The options are missing. Pass { cluster, key }.');
-  const { crypto = nativeCrypto, logger, listen, server, tls, connections } = options;
+  refuseUnknownOptions(options);
+  const { crypto = nativeCrypto, listen, server, tls, connections } = options;
+  const logger = harmless(options.logger);
   for (const [name, value] of Object.entries({ server, tls, connections })) {
     if (value === undefined || !options.transport) continue;
     throw new XPaxosError(

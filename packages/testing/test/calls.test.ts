@@ -233,3 +233,27 @@ test('a read-only key may query and watch, and no more', async () => {
   expect((await client.queries.context()).caller).toEqual({ id: 'client', role: 'read-only' });
   await expect(client.pardon('r0')).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
 });
+
+test('printing a handle sends no call', async () => {
+  const { client } = await start();
+  const kinds = [];
+  client.on('receipt', ({ kind }) => kinds.push(kind));
+  expect([JSON.stringify(client.commands), `${client.queries}`]).toEqual(['{}', '[calls]']);
+  await client.queries.value();
+  await vi.waitUntil(() => kinds.length > 0);
+  expect(kinds).toEqual(['read']);
+  expect(() => defineMachine({ ...machine, queries: { toJSON: () => 1 } })).toThrow(/rename queries.toJSON/);
+  expect(() => client.on('view')).toThrow(/"listener" must be a function/);
+});
+
+test('a logger that throws stops no replica, and bad options are refused at once', async () => {
+  const cluster = memoryCluster({ replicas: 1 });
+  const open = (options) => replicaFor({ ...cluster.replica('r0'), machine, ...options });
+  await expect(open({ logger: console.log })).rejects.toThrow(/"logger" must have/);
+  await expect(open({ retain: { ms: 1000 } })).rejects.toThrow(/"retain".*cluster file/);
+  await expect(open({ dataDir: 'x' })).rejects.toThrow(/no option "dataDir"/);
+  const fail = vi.fn(() => JSON.parse('{'));
+  const replica = await open({ logger: { info: fail, warn: fail, error: fail } });
+  expect(await replica.commands.add(1)).toBe(1);
+  expect(fail).toHaveBeenCalled();
+});

@@ -1,5 +1,7 @@
 // The log's API, on replicas in this process.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect, connectLog, defineMachine, openLog, verifyReceipt } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
@@ -123,6 +125,30 @@ describe.each(['remote', 'the primary', 'a passive replica'])('through %s', (whe
       'CLOSED',
     ]);
   });
+});
+
+test('a reader stops at the next record once its handle is closed', async () => {
+  const { remote } = await start();
+  await fill(remote, 500);
+  const tail = remote.tail();
+  await tail.next();
+  await remote.close();
+  await expect(tail.next()).rejects.toMatchObject({ code: 'CLOSED' });
+});
+
+test('readers that are dropped halfway are collected', async () => {
+  const { remote } = await start({ checkpointBytes: 8 * 2 ** 20 });
+  await fill(remote, 5000);
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const heldMiB = () => {
+    collect();
+    return process.memoryUsage().heapUsed / 2 ** 20;
+  };
+  const before = heldMiB();
+  for (let count = 0; count < 100; count++) await remote.read().next();
+  // Each has a page's 4,500 records in hand, which take half a megabyte.
+  expect(heldMiB() - before).toBeLessThan(15);
 });
 
 test('thousands of readers can share one client', async () => {

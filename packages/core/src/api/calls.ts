@@ -1,6 +1,7 @@
 import { DEFAULT_TIMEOUT_MS, failCall, type Call } from '../client/call.ts';
 import type { Lane } from '../client/lane.ts';
 import type { Answered, Source } from '../client/source.ts';
+import { RESERVED_NAMES } from '../machine/define-machine.ts';
 import { encodeOperation, OperationKind } from '../machine/operations.ts';
 import { checkOptions, idOf, isLocal } from './options.ts';
 import type { CallOptions, CommandOptions, QueryOptions } from './types.ts';
@@ -74,7 +75,9 @@ export function callsOf(source: Source, call: typeof command | typeof query): ob
     {},
     {
       get(_, name) {
-        if (typeof name !== 'string' || name === 'then') return undefined;
+        // Awaiting or printing a handle must not send a call.
+        if (name === Symbol.toPrimitive) return () => '[calls]';
+        if (typeof name !== 'string' || RESERVED_NAMES.includes(name)) return undefined;
         if (!made.has(name)) made.set(name, (argument, options) => call(source, name, argument, options));
         return made.get(name);
       },

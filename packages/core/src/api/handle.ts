@@ -6,7 +6,7 @@ import { XPaxosError } from '../errors.ts';
 import { encodeOperation, OperationKind } from '../machine/operations.ts';
 import { CALL_OPTIONS, submit } from './calls.ts';
 import { toFault } from './faults.ts';
-import { checkOptions } from './options.ts';
+import { badOption, checkOptions } from './options.ts';
 import { clusterStatus, grantPardon } from './status.ts';
 import type { CallOptions, ClusterStatus, Events, Handle } from './types.ts';
 import { within } from './waiting.ts';
@@ -63,7 +63,7 @@ export class BaseHandle implements Handle {
     const deadline = clock.monotonic() + timeoutMs;
     const noop = encodeOperation(OperationKind.noop, '', undefined);
     const position = await new Promise<number>((resolve, reject) =>
-      submit(core.calls, 'a no-op', noop, options, (_, at) => resolve(at), reject),
+      submit(core.calls, 'ready', noop, options, (_, at) => resolve(at), reject),
     );
     if (!local) return;
     const explain = (): string => 'The cluster commits, but this replica has not caught up. Wait again.';
@@ -89,6 +89,7 @@ export class BaseHandle implements Handle {
         `There is no event ${JSON.stringify(name)}. Listen to "view", "fault" or "receipt".`,
       );
     }
+    if (typeof listener !== 'function') throw badOption('listener', 'a function');
     this.#listeners[name].add(listener);
     return () => this.#listeners[name].delete(listener);
   }

@@ -51,7 +51,7 @@ export function within<T>(
       cancel();
     };
     const timeOut = (): void =>
-      giveUp(new XPaxosError('TIMEOUT', `No result within ${timeoutMs} ms. ${explain()}`));
+      giveUp(new XPaxosError('TIMEOUT', `No result within ${Math.ceil(timeoutMs)} ms. ${explain()}`));
     core.whenClosed.add(giveUp);
     if (signal) cleanups.push(onAbort(signal, () => giveUp(aborted(signal))));
     if (timeoutMs <= MAX_TIMER_MS) cleanups.push(core.options.clock.after(timeoutMs, timeOut));
@@ -74,18 +74,15 @@ export function iterate<Item, Given>(
     return end;
   };
   async function* generate(): AsyncGenerator<Given, void> {
-    // The reader may never come back, and what was fetched ahead for it must not keep the process alive.
-    core.whenClosed.add(end);
     try {
       for (let items; (items = await within(core, patience, pull));) {
         for (const item of items) {
           if (signal?.aborted) throw aborted(signal);
+          if (core.closedBy) throw core.closedBy;
           yield convert(item);
         }
       }
-      if (core.closedBy) throw core.closedBy;
     } finally {
-      core.whenClosed.delete(end);
       end();
     }
   }

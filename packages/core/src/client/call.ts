@@ -47,7 +47,7 @@ export function errorOf(
   const name = JSON.stringify(handler);
   switch (result[0]) {
     case ResultKind.unknownName: {
-      const message = `The cluster's machine has no such command or query: ${name}. Check the name and the machine.`;
+      const message = `The cluster's machine has no ${name} of that kind. Check the name, whether it is a command or a query, and the machine.`;
       return new XPaxosError('MACHINE_MISMATCH', message);
     }
     case ResultKind.tooLarge: {
@@ -55,11 +55,11 @@ export function errorOf(
       return new XPaxosError('TOO_LARGE', message);
     }
     case ResultKind.failed: {
-      const message = `${name} threw, or returned or stored an unsupported value. The replicas' logs have the details.`;
+      const message = `${name} threw, or returned or stored an unsupported value. The replicas log the details, if they were given a "logger".`;
       return new XPaxosError('MACHINE_FAILED', message);
     }
     case ResultKind.idConflict: {
-      const message = `The id of this call to ${name} was used with another command or argument. Give each intent its own id.`;
+      const message = `This id was used with another command, argument or condition. Give each attempt that differs its own id.`;
       return new XPaxosError('ID_CONFLICT', message);
     }
     case ResultKind.unauthorized: {

@@ -72,7 +72,7 @@ export class ClientCore {
     const reject = done as Call['reject'];
     try {
       const operation = encodeOperation(OperationKind.noop, '', undefined);
-      return this.calls.submit('a no-op', operation, timeoutMs, (_, position) => done(position), reject);
+      return this.calls.submit('no-op', operation, timeoutMs, (_, position) => done(position), reject);
     } catch (error) {
       reject(error as XPaxosError);
       return undefined;
@@ -127,6 +127,7 @@ export class ClientCore {
   close(reason: XPaxosError): void {
     if (this.closedBy) return;
     for (const lane of this.lanes) lane.close(reason);
+    this.pages.close();
     for (const listener of this.whenClosed) listener(reason);
   }
 

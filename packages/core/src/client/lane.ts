@@ -265,7 +265,7 @@ export class Lane {
       failCall(call, {
         // OVERLOADED always means that nothing was applied.
         code: call.isSent ? 'TIMEOUT' : failure.code,
-        message: `No result within ${call.timeoutMs} ms. ${failure.message}`,
+        message: `No result for ${JSON.stringify(call.name)} within ${Math.ceil(call.timeoutMs)} ms. ${failure.message}`,
       });
     }
     this.queue.dropSettled();

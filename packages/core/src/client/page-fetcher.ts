@@ -29,6 +29,7 @@ export class PageFetcher {
   private readonly wants = new Set<Want>();
   private readonly unasked = new Set<Want>();
   private isStarting = false;
+  private isClosed = false;
   private readonly failures: number[];
 
   constructor(options: ClientOptions, router: Router) {
@@ -58,6 +59,11 @@ export class PageFetcher {
 
   linkDown(replica: ReplicaIndex): void {
     for (const want of [...this.wants]) if (want.asked.at(-1) === replica) this.failed(want);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const want of this.wants) this.drop(want);
   }
 
   private failed(want: Want): void {
@@ -94,7 +100,7 @@ export class PageFetcher {
 
   /** With no replica in reach each fails at once, which must not nest. */
   private startWaiting(): void {
-    if (this.isStarting) return;
+    if (this.isStarting || this.isClosed) return;
     this.isStarting = true;
     for (const want of this.unasked) {
       if (this.wants.size >= MAX_UNDER_WAY) break;

@@ -74,6 +74,7 @@ export interface MachineDefinition<State, Commands, Queries, Schemas = object> e
 }
 
 export const MAX_NAME_LENGTH = 128;
+export const RESERVED_NAMES: readonly string[] = ['then', 'toJSON'];
 
 function refuse(problem: string): never {
   throw new XPaxosError('BAD_CONFIG', `The machine is not valid: ${problem}.`);
@@ -83,7 +84,7 @@ function checkHandlers(field: string, handlers: unknown): void {
   if (typeof handlers !== 'object' || handlers === null) refuse(`"${field}" must be an object of functions`);
   for (const [name, handler] of Object.entries(handlers) as [string, unknown][]) {
     if (typeof handler !== 'function') refuse(`${field}.${name} must be a function`);
-    if (name === 'then') refuse(`rename ${field}.then, which would make "${field}" look like a promise`);
+    if (RESERVED_NAMES.includes(name)) refuse(`rename ${field}.${name}, which JavaScript calls by itself`);
     if (name.length > MAX_NAME_LENGTH) refuse(`shorten ${field}.${name} to ${MAX_NAME_LENGTH} characters`);
     if (handler.constructor.name === 'AsyncFunction') {
       refuse(`${field}.${name} is async. Handlers must finish at once; do the waiting in the caller`);

@@ -44,7 +44,7 @@ export function checkIdentity(stored: Identity, expected: Identity, storageName:
     throw new XPaxosError(
       'BAD_CONFIG',
       `${holds} data made under other ids, keys or limits than the cluster file has now. ` +
-        'Only addresses, deltaMs and skewMs may be edited; put the rest back.',
+        'Only addresses, certificates, allowPlaintext, deltaMs and skewMs may be edited; put the rest back.',
     );
   }
   if (stored.index !== expected.index) {

@@ -92,7 +92,9 @@ class Walk {
       throw new Refusal('it contains itself. Break the cycle, for example by using an id.');
     }
     if (this.frames.length >= MAX_VALUE_DEPTH) {
-      throw new Refusal(`it is nested too deeply (the limit is ${MAX_VALUE_DEPTH} levels). Flatten it.`);
+      throw new Refusal(
+        `it is nested too deeply (the limit is ${MAX_VALUE_DEPTH} levels, the call's own included). Flatten it.`,
+      );
     }
     return this.walkedOnce(value);
   }

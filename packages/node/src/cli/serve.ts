@@ -42,9 +42,13 @@ export async function serve(options: ServeOptions): Promise<void> {
   keepHeapHeadroom();
   const machine = await loadMachine(options.machine);
   const signalled = firstStopSignal();
-  const { maxClients, maxClientsPerKey } = options;
+  const { cluster, key, data, listen, acceptNewResults, maxClients, maxClientsPerKey } = options;
   const replica = await openReplica({
-    ...options,
+    cluster,
+    key,
+    data,
+    listen,
+    acceptNewResults,
     machine,
     tls: tlsFiles(options),
     connections: { maxClients, maxClientsPerKey },
