@@ -60,7 +60,12 @@ test('missing options', async () => {
 test('a machine that cannot be loaded', async () => {
   const cluster = await newCluster(1);
   const machine = join(cluster.directory, 'machine.mjs');
-  expectFailure(await serve(cluster, 'r0', { machine: 'countr' }), 2, 'BAD_CONFIG', 'Give log, counter, kv, locks');
+  expectFailure(
+    await serve(cluster, 'r0', { machine: 'countr' }),
+    2,
+    'BAD_CONFIG',
+    'Give log, counter, kv, locks',
+  );
   for (const [text, problem] of [
     ['export const machine = {};', 'no default export'],
     ['export default {', 'SyntaxError'],
