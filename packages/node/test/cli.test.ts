@@ -64,6 +64,17 @@ test('help and the version succeed, and wrong usage exits 2', async () => {
   expect(await scratch.xpaxos('client', 'status', '--timeout', 'soon')).toEqual(failure(2, 'such as 500ms'));
 });
 
+test('nines prints a table or JSON, and names a bad option', async () => {
+  const scratch = await newCluster(1);
+  const nines = (...args) =>
+    scratch.node(CLI, 'nines', '--benign', '4', '--correct', '3', '--synchrony', '3', ...args).exited;
+  expect(await nines('--t', '1', '--json')).toEqual(
+    prints('{"consistency":{"cft":3,"xft":5,"bft":7},"availability":{"cft":3,"xft":4,"bft":4}}'),
+  );
+  expect((await nines()).stdout).toMatch(/^CFT +3 +3 +3\nXFT +3 +5 +4\nBFT +4 +7 +4$/m);
+  expect(await nines('--benign', '99.9%')).toEqual(failure(2, 'benign must be a whole number.*0.999'));
+});
+
 test('call, query and status on the counter', async () => {
   const { cluster, client } = await runningCluster(3);
   const xpaxos = (...args) => cluster.xpaxos('client', ...args, '--timeout', '30s');

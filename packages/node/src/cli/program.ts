@@ -6,6 +6,7 @@ import { call, pardon, status, type CallFlags } from './client-commands.ts';
 import { init } from './init.ts';
 import { BUILT_IN_NAMES } from './load-machine.ts';
 import { EXIT } from './output.ts';
+import { printNines } from './print-nines.ts';
 import { serve } from './serve.ts';
 
 const DAY_MS = 86_400_000;
@@ -94,6 +95,18 @@ function addCall(program: Command, name: string, noun: string, kind: 'commands' 
     );
 }
 
+function addNines(program: Command): void {
+  program
+    .command('nines')
+    .description('compare the reliability of CFT, XFT and BFT; chances are in nines, so 3 means 0.999')
+    .option('--t <faults>', 'the faults that the cluster is sized for', Number, 1)
+    .requiredOption('--benign <nines>', 'that a replica is not Byzantine', Number)
+    .requiredOption('--correct <nines>', 'that it is neither Byzantine nor crashed', Number)
+    .requiredOption('--synchrony <nines>', 'that it is not partitioned', Number)
+    .option('--json', 'print JSON')
+    .action(printNines);
+}
+
 export function createProgram(): Command {
   const program = new Command('xpaxos')
     .description(description)
@@ -137,5 +150,6 @@ export function createProgram(): Command {
     .argument('<replica>', 'its id, such as r1')
     .addOption(timeout('10s'))
     .action(pardon);
+  addNines(program);
   return program;
 }

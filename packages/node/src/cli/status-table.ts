@@ -1,12 +1,8 @@
 import type { ClusterStatus } from '@xpaxos/core';
 import { printable } from './output.ts';
+import { align } from './table.ts';
 
 const HEAD_DIGITS = 12;
-
-function align(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)).join('  '));
-}
 
 function verdict({ canCommit, problem, view, primary }: ClusterStatus): string {
   if (!canCommit) return `The cluster cannot commit. ${problem ?? ''}`;
