@@ -4,8 +4,9 @@ packages:
 
 verifyDepsBeforeRun: install
 
-# Each of these ships prebuilt binaries and needs no install script.
+# None of these needs its install script.
 ignoredBuiltDependencies:
   - bufferutil
   - esbuild
   - msgpackr-extract
+  - protobufjs

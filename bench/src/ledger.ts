@@ -1,8 +1,8 @@
 import type { Totals } from './system.ts';
 
 /**
- * Checks that every acknowledged write was applied exactly once: n acknowledgements must carry the
- * positions 1 to n, each once, and the cluster must count n writes.
+ * Checks that every acknowledged write was applied exactly once: after n acknowledgements the cluster must
+ * count n writes, and where they carry positions, those must be 1 to n, each once.
  */
 export class Ledger {
   operations = 0;
@@ -17,14 +17,15 @@ export class Ledger {
     this.seen = larger;
   }
 
-  acknowledged(position: number, bytes: number): void {
+  acknowledged(position: number | undefined, bytes: number): void {
+    this.operations++;
+    this.bytes += bytes;
+    if (position === undefined) return;
     if (!Number.isInteger(position) || position < 1 || position > this.sent) {
       throw new Error(`A write was acknowledged at position ${position}, but ${this.sent} were sent.`);
     }
     if (this.seen[position]) throw new Error(`Two writes were acknowledged at position ${position}.`);
     this.seen[position] = 1;
-    this.operations++;
-    this.bytes += bytes;
   }
 
   /** Call it when no write is outstanding. */

@@ -55,3 +55,12 @@ test('a write that is never acknowledged fails the run', async () => {
     vi.runAllTimersAsync(),
   ]);
 });
+
+test('acknowledgements without positions are still checked against the count', async () => {
+  const target = (applied) => ({
+    write: async () => undefined,
+    applied: async () => ({ operations: applied }),
+  });
+  expect((await runLoad(target(100), new Ledger(), load)).operations).toBe(100);
+  await expect(runLoad(target(101), new Ledger(), load)).rejects.toThrow('but 101 were applied');
+});

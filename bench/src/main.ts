@@ -6,10 +6,12 @@ import { runProgram } from './run-program.ts';
 import { concurrenciesOf, sweep } from './sweep.ts';
 import type { Sample } from './sweep.ts';
 import type { System } from './system.ts';
+import { etcd } from './systems/etcd.ts';
 import { nats } from './systems/nats.ts';
 import { xpaxos, xpaxosLog } from './systems/xpaxos.ts';
+import { zookeeper } from './systems/zookeeper.ts';
 
-const SYSTEMS: readonly System[] = [xpaxos, xpaxosLog, nats];
+const SYSTEMS: readonly System[] = [xpaxos, xpaxosLog, nats, etcd, zookeeper];
 
 async function measure(systems: readonly System[], options: Options): Promise<Sample[]> {
   const total = options.repeats * systems.flatMap((system) => concurrenciesOf(system, options)).length;
@@ -24,7 +26,11 @@ async function measure(systems: readonly System[], options: Options): Promise<Sa
 
 async function main(options: Options): Promise<void> {
   const chosen = SYSTEMS.filter(({ name }) => options.systems.includes(name));
-  const described = chosen.map((system) => ({ name: system.name, ...system.describe() }));
+  const described = chosen.map((system) => {
+    const { name, peer = false, maxSize = Infinity } = system;
+    const tooLarge = { missing: `it takes writes of up to ${maxSize} bytes.` };
+    return { name, peer, ...(options.size > maxSize ? tooLarge : system.describe()) };
+  });
   const systems = described.filter((entry) => 'description' in entry);
   const skipped = described.filter((entry) => 'missing' in entry);
   for (const { name, missing } of skipped) console.error(`Skipping ${name}: ${missing}`);

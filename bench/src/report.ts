@@ -7,7 +7,11 @@ import type { Sample, Settings } from './sweep.ts';
 export interface Setup {
   readonly settings: Pick<Settings, 'size' | 'seconds' | 'repeats'>;
   readonly hardware: Hardware;
-  readonly systems: readonly { readonly name: string; readonly description: string }[];
+  readonly systems: readonly {
+    readonly name: string;
+    readonly peer: boolean;
+    readonly description: string;
+  }[];
   readonly skipped: readonly { readonly name: string; readonly missing: string }[];
 }
 
@@ -15,14 +19,17 @@ export interface Setup {
 export interface Report extends Setup {
   readonly version: 1;
   readonly summaries: readonly Summary[];
-  /** Each system over the last. */
+  /** Each of ours over the fastest peer. */
   readonly ratios: readonly Ratio[];
   readonly samples: readonly Sample[];
 }
 
 export function buildReport(setup: Setup, samples: readonly Sample[]): Report {
   const summaries = setup.systems.map(({ name }) => summarize(samples, name));
-  const ratios = summaries.slice(0, -1).map((one) => ratioOf(samples, one, summaries.at(-1)!));
+  const peers = summaries.filter((_, at) => setup.systems[at]!.peer);
+  const [fastest] = peers.toSorted((a, b) => b.best.perSecond.median - a.best.perSecond.median);
+  const ours = summaries.filter((summary) => !peers.includes(summary));
+  const ratios = fastest ? ours.map((one) => ratioOf(samples, one, fastest)) : [];
   return { version: 1, ...setup, summaries, ratios, samples };
 }
 

@@ -48,7 +48,7 @@ test('the report gives the figures, and says what was left out or would mislead'
   const setup = {
     settings: { size: 2 ** 20, seconds: 1, repeats: 3 },
     hardware: { cpu: 'Z80', cores: 1, memoryGiB: 1, os: 'Linux', node: 'v20', dataInMemory: true },
-    systems: ['a', 'b'].map((name) => ({ name, description: 'made up.' })),
+    systems: ['a', 'b'].map((name) => ({ name, peer: name === 'b', description: 'made up.' })),
     skipped: [{ name: 'c', missing: 'Install it.' }],
   };
   const text = formatReport(buildReport(setup, samples));
@@ -57,4 +57,14 @@ test('the report gives the figures, and says what was left out or would mislead'
   for (const note of ['Z80', 'c was not measured: Install it.', 'in memory', 'ended early']) {
     expect(text).toContain(note);
   }
+});
+
+test('ratios are over the fastest peer, and there are none without a peer', () => {
+  const all = [...samples, ...runs('slow', 1, [1, 1, 1]), ...runs('fast', 1, [4000, 4000, 4000])];
+  const ratios = (...peers) => {
+    const systems = ['a', ...peers].map((name) => ({ name, peer: name !== 'a' }));
+    return buildReport({ systems }, all).ratios;
+  };
+  expect(ratios('b', 'fast', 'slow')).toMatchObject([{ system: 'a', over: 'fast', ofMedians: 0.5 }]);
+  expect(ratios()).toEqual([]);
 });

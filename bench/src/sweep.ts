@@ -59,13 +59,14 @@ async function* onFreshCluster(
   const ledger = new Ledger();
   const payload = new Uint8Array(randomBytes(size));
   const run = (on: Target, concurrency: number, share: number): Promise<Run> => {
-    const maxOperations = Math.ceil((share * DISK_BUDGET_BYTES) / size);
+    const maxOperations = Math.ceil((Math.min(share, 1) * DISK_BUDGET_BYTES) / size);
     return runLoad(on, ledger, { payload, concurrency, seconds: share * seconds, maxOperations });
   };
   let target: Target | undefined;
   try {
     target = await system.start(sandbox);
-    await run(target, waiting[Math.floor(waiting.length / 2)]!, FIRST_WARM_UP);
+    const warmUp = Math.max(FIRST_WARM_UP, (system.warmUpSeconds ?? 0) / seconds);
+    await run(target, waiting[Math.floor(waiting.length / 2)]!, warmUp);
     do {
       const concurrency = waiting.shift()!;
       await run(target, concurrency, LATER_WARM_UP);

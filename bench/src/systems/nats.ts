@@ -1,18 +1,17 @@
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, StorageType } from 'nats';
 import type { Msg, NatsConnection } from 'nats';
 import { MAX_SIZE } from '../options.ts';
 import { freePortRange } from '../sandbox.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { System, Target } from '../system.ts';
+import { untilReady } from '../until-ready.ts';
 
 const SERVERS = ['n0', 'n1', 'n2'];
 const STREAM = 'writes';
 const ACK_PREFIX = 'ack.';
-const ELECTION_MS = 60_000;
 
 /** Debian installs it in /usr/sbin, which is only on root's PATH. */
 function findServer(): { command: string; version: string } | undefined {
@@ -53,19 +52,12 @@ function connectTo(address: string | undefined): Promise<NatsConnection> {
 /** Creating the stream fails until the servers have held their election. Returns the stream's leader. */
 async function createStream(connection: NatsConnection): Promise<string> {
   const { streams } = await connection.jetstreamManager({ checkAPI: false, timeout: 1000 });
-  const giveUpAt = performance.now() + ELECTION_MS;
-  let problem = 'its replicas did not catch up';
-  while (performance.now() < giveUpAt) {
-    try {
-      await streams.add({ name: STREAM, storage: StorageType.File, num_replicas: SERVERS.length });
-      const { leader, replicas = [] } = (await streams.info(STREAM)).cluster ?? {};
-      if (leader && replicas.filter(({ current }) => current).length === SERVERS.length - 1) return leader;
-    } catch (error) {
-      problem = String(error);
-    }
-    await sleep(100);
-  }
-  throw new Error(`The stream was not ready within ${ELECTION_MS / 1000} s: ${problem}.`);
+  return untilReady('The stream', async () => {
+    await streams.add({ name: STREAM, storage: StorageType.File, num_replicas: SERVERS.length });
+    const { leader, replicas = [] } = (await streams.info(STREAM)).cluster ?? {};
+    if (leader && replicas.filter(({ current }) => current).length === SERVERS.length - 1) return leader;
+    throw new Error('Its replicas did not catch up.');
+  });
 }
 
 function positionIn(ack: Msg): number | Error {
@@ -116,6 +108,7 @@ async function start(sandbox: Sandbox): Promise<Target> {
 
 export const nats: System = {
   name: 'nats',
+  peer: true,
   concurrencies: [1, 64, 256, 1024, 4096],
   describe() {
     const server = findServer();

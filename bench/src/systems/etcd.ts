@@ -1,0 +1,104 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { Etcd3 } from 'etcd3';
+import { MAX_SIZE } from '../options.ts';
+import { freePortRange } from '../sandbox.ts';
+import type { Sandbox } from '../sandbox.ts';
+import type { System, Target } from '../system.ts';
+import { untilReady } from '../until-ready.ts';
+
+const SERVERS = ['e0', 'e1', 'e2'];
+const QUOTA_BYTES = 8 * 2 ** 30;
+
+/** A transaction takes 128 operations by default, and may name a key only once. */
+const KEYS = Array.from({ length: 128 }, (_, at) => Buffer.from(`k${at}`));
+
+/** Returns the URL on which each server takes clients. */
+async function startServers(sandbox: Sandbox): Promise<string[]> {
+  const basePort = await freePortRange(2 * SERVERS.length);
+  const urls = SERVERS.map((_, at) => `http://127.0.0.1:${basePort + at}`);
+  const peers = SERVERS.map((_, at) => `http://127.0.0.1:${basePort + SERVERS.length + at}`);
+  await Promise.all(
+    SERVERS.map((name, at) => {
+      const flags = {
+        name,
+        'data-dir': join(sandbox.directory, name),
+        'listen-client-urls': urls[at],
+        'advertise-client-urls': urls[at],
+        'listen-peer-urls': peers[at],
+        'initial-advertise-peer-urls': peers[at],
+        'initial-cluster': SERVERS.map((other, place) => `${other}=${peers[place]}`).join(','),
+        'quota-backend-bytes': QUOTA_BYTES,
+        'max-request-bytes': 2 * MAX_SIZE,
+      };
+      const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
+      return sandbox.serve(name, 'etcd', args, 'ready to serve client requests');
+    }),
+  );
+  return urls;
+}
+
+async function leads(client: Etcd3): Promise<boolean> {
+  const { header, leader } = await client.maintenance.status();
+  return header.member_id === leader;
+}
+
+async function connectToLeader(urls: readonly string[]): Promise<Etcd3> {
+  for (const hosts of urls) {
+    const client = new Etcd3({ hosts, grpcOptions: { 'grpc.enable_http_proxy': 0 } });
+    if (await leads(client).catch(() => false)) return client;
+    client.close();
+  }
+  throw new Error('No server leads.');
+}
+
+/** The writes of one turn of the event loop share transactions. A write that is alone is a plain put. */
+function writerOn({ kv }: Etcd3): Target['write'] {
+  let open: { values: Buffer[]; sent: Promise<undefined> } | undefined;
+  async function send(values: Buffer[]): Promise<undefined> {
+    await new Promise((resolve) => process.nextTick(resolve));
+    if (open?.values === values) open = undefined;
+    const puts = values.map((value, at) => ({ key: KEYS[at], value }));
+    if (puts.length === 1) await kv.put(puts[0]!);
+    else await kv.txn({ success: puts.map((put) => ({ request_put: put })) });
+    return undefined;
+  }
+  return ({ buffer, byteOffset, length }) => {
+    if (!open || open.values.length >= Math.min(KEYS.length, Math.floor(MAX_SIZE / length))) {
+      const values: Buffer[] = [];
+      open = { values, sent: send(values) };
+    }
+    open.values.push(Buffer.from(buffer, byteOffset, length));
+    return open.sent;
+  };
+}
+
+async function start(sandbox: Sandbox): Promise<Target> {
+  const urls = await startServers(sandbox);
+  const client = await untilReady('The cluster', () => connectToLeader(urls));
+  return {
+    write: writerOn(client),
+    async applied() {
+      if (!(await leads(client))) throw new Error('The leader changed during the run.');
+      const range = { key: Buffer.from('k'), range_end: Buffer.from('l'), keys_only: true };
+      const { kvs } = await client.kv.range(range);
+      // A key's version counts the puts to it.
+      return { operations: kvs.reduce((sum, { version }) => sum + Number(version), 0) };
+    },
+    close: () => Promise.resolve(client.close()),
+  };
+}
+
+export const etcd: System = {
+  name: 'etcd',
+  peer: true,
+  concurrencies: [1, 1024, 4096, 8192],
+  describe() {
+    const { status, stdout } = spawnSync('etcd', ['--version'], { encoding: 'utf8' });
+    if (status !== 0) return { missing: 'etcd is not installed. Run `sudo apt-get install etcd-server`.' };
+    return {
+      description: `${/\d\S*/.exec(stdout)?.[0]} on 3 servers, driven at its leader in transactions of up to ${KEYS.length} puts; synced before the reply.`,
+    };
+  },
+  start,
+};

@@ -1,0 +1,121 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import library from 'node-zookeeper-client';
+import type { Stat } from 'node-zookeeper-client';
+import { deadline } from '../deadline.ts';
+import { freePortRange } from '../sandbox.ts';
+import type { Sandbox } from '../sandbox.ts';
+import type { System, Target } from '../system.ts';
+import { untilReady } from '../until-ready.ts';
+
+const JARS = ['/usr/share/java/zookeeper.jar', '/usr/share/java/slf4j-simple.jar'];
+const JAVA_ARGS = ['-cp', JARS.join(':')];
+const SERVERS = [1, 2, 3];
+const CONNECT_MS = 30_000;
+
+/** One connection reaches about half of what the servers can take. */
+const CONNECTIONS = 16;
+
+/** Returns the port on which each server takes clients. */
+async function startServers(sandbox: Sandbox): Promise<number[]> {
+  const basePort = await freePortRange(3 * SERVERS.length);
+  const portOf = (id: number): number => basePort + 3 * (id - 1);
+  await Promise.all(
+    SERVERS.map((id) => {
+      const directory = join(sandbox.directory, `z${id}`);
+      const file = join(directory, 'zoo.cfg');
+      const config = [
+        `dataDir=${directory}`,
+        `clientPort=${portOf(id)}`,
+        'clientPortAddress=127.0.0.1',
+        'admin.enableServer=false',
+        'tickTime=2000',
+        'initLimit=10',
+        'syncLimit=5',
+        ...SERVERS.map((other) => `server.${other}=127.0.0.1:${portOf(other) + 1}:${portOf(other) + 2}`),
+      ];
+      mkdirSync(directory);
+      writeFileSync(join(directory, 'myid'), String(id));
+      writeFileSync(file, config.join('\n'));
+      const args = [...JAVA_ARGS, 'org.apache.zookeeper.server.quorum.QuorumPeerMain', file];
+      return sandbox.serve(`z${id}`, 'java', args, 'binding to port');
+    }),
+  );
+  return SERVERS.map(portOf);
+}
+
+/** Fails unless all three serve, since two alone would do less work per write. */
+async function leaderAmong(ports: readonly number[]): Promise<number> {
+  const modes = await Promise.all(
+    ports.map(async (port) => {
+      const socket = connect(port, '127.0.0.1');
+      socket.write('srvr');
+      return /^Mode: (\w+)/m.exec(await text(socket))?.[1];
+    }),
+  );
+  if (modes.includes(undefined) || !modes.includes('leader')) throw new Error('Not every server serves.');
+  return ports[modes.indexOf('leader')]!;
+}
+
+/** A connection, and the node that it writes to. */
+interface Session {
+  set(data: Buffer): Promise<unknown>;
+  stat(): Promise<Stat>;
+  close(): void;
+}
+
+async function openSession(port: number, path: string): Promise<Session> {
+  const client = library.createClient(`127.0.0.1:${port}`);
+  client.connect();
+  await deadline(once(client, 'connected'), CONNECT_MS, 'No session opened');
+  await promisify<string, string>(client.create.bind(client))(path);
+  const setData = promisify<string, Buffer, Stat>(client.setData.bind(client));
+  const exists = promisify<string, Stat>(client.exists.bind(client));
+  return { set: (data) => setData(path, data), stat: () => exists(path), close: () => client.close() };
+}
+
+async function start(sandbox: Sandbox): Promise<Target> {
+  const ports = await startServers(sandbox);
+  const leader = await untilReady('The ensemble', () => leaderAmong(ports));
+  const sessions = await Promise.all(
+    Array.from({ length: CONNECTIONS }, (_, at) => openSession(leader, `/n${at}`)),
+  );
+  let turn = 0;
+  return {
+    async write({ buffer, byteOffset, length }) {
+      await sessions[turn++ % CONNECTIONS]!.set(Buffer.from(buffer, byteOffset, length));
+      return undefined;
+    },
+    async applied() {
+      if ((await leaderAmong(ports)) !== leader) throw new Error('The leader changed during the run.');
+      const stats = await Promise.all(sessions.map((session) => session.stat()));
+      // A node's version counts the writes to it.
+      return { operations: stats.reduce((sum, { version }) => sum + version, 0) };
+    },
+    close: () => Promise.resolve(sessions.forEach((session) => session.close())),
+  };
+}
+
+export const zookeeper: System = {
+  name: 'zookeeper',
+  peer: true,
+  concurrencies: [1, 256, 1024, 4096],
+  warmUpSeconds: 12,
+  maxSize: 1_000_000,
+  describe() {
+    if (!JARS.every((jar) => existsSync(jar))) {
+      return { missing: 'ZooKeeper is not installed. Run `sudo apt-get install zookeeper`.' };
+    }
+    const args = [...JAVA_ARGS, 'org.apache.zookeeper.version.VersionInfoMain'];
+    const version = /\d[\d.]*/.exec(spawnSync('java', args, { encoding: 'utf8' }).stdout)?.[0];
+    return {
+      description: `${version} on 3 servers, driven at its leader over ${CONNECTIONS} connections; synced before the reply.`,
+    };
+  },
+  start,
+};
