@@ -64,3 +64,24 @@ test('acknowledgements without positions are still checked against the count', a
   expect((await runLoad(target(100), new Ledger(), load)).operations).toBe(100);
   await expect(runLoad(target(101), new Ledger(), load)).rejects.toThrow('but 101 were applied');
 });
+
+test('an open loop charges a stall to every write that fell due in it, which a closed loop hides', async () => {
+  vi.useFakeTimers();
+  const measure = async (rate) => {
+    const target = counter();
+    let calls = 0;
+    const write = () =>
+      new Promise((resolve) => setTimeout(() => resolve(target.write()), ++calls === 10 ? 500 : 1));
+    const settings = { ...load, concurrency: 1, rate, seconds: 1, maxOperations: Infinity };
+    const run = runLoad({ ...target, write }, new Ledger(), settings);
+    await vi.advanceTimersByTimeAsync(1000);
+    return run;
+  };
+  expect(await measure(undefined)).toMatchObject({ p50Ms: 1, p99Ms: 1 });
+  // The writes held back are 9 ms less late each: 500, 491 and so on, for 56 of the 100.
+  expect(await measure(100)).toMatchObject({
+    operations: 100,
+    p50Ms: expect.closeTo(50, 0),
+    p99Ms: expect.closeTo(491, 0),
+  });
+});

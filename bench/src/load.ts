@@ -8,6 +8,8 @@ const DRAIN_MS = 20_000;
 export interface Load {
   readonly payload: Uint8Array;
   readonly concurrency: number;
+  /** Writes offered per second. It makes the loop open, and `concurrency` only bounds its memory. */
+  readonly rate?: number | undefined;
   readonly seconds: number;
   /** The run ends early after this many writes. */
   readonly maxOperations: number;
@@ -22,24 +24,35 @@ export interface Run {
   readonly p99Ms: number;
 }
 
-/** A closed loop: each of `concurrency` writers sends its next write when its last is acknowledged. */
+/**
+ * In a closed loop each writer sends its next write when its last is acknowledged. In an open loop writes fall due
+ * at even intervals and are timed from then, so that a stall counts against every write that it held back.
+ */
 export async function runLoad(target: Target, ledger: Ledger, load: Load): Promise<Run> {
-  const { payload, concurrency } = load;
+  const { payload, concurrency, rate } = load;
   const micros = build({ numberOfSignificantValueDigits: 3, bitBucketSize: 32 });
   const start = performance.now();
   const end = start + load.seconds * 1000;
   let remaining = load.maxOperations;
+  let scheduled = 0;
 
   async function writer(): Promise<void> {
     // One clock read per write: the end of one is the start of the next.
-    let sentAt = performance.now();
-    while (sentAt < end && remaining-- > 0) {
+    let now = performance.now();
+    for (;;) {
+      let dueAt = rate === undefined ? now : start + (1000 * scheduled++) / rate;
+      if (dueAt >= end || remaining-- <= 0) return;
+      if (dueAt > now) {
+        const wait = Math.ceil(dueAt - now);
+        await new Promise((resolve) => setTimeout(resolve, wait));
+        // A timer may fire early.
+        dueAt = Math.min(dueAt, performance.now());
+      }
       ledger.sending();
       const position = await target.write(payload);
-      const now = performance.now();
-      micros.recordValue(Math.round((now - sentAt) * 1000));
+      now = performance.now();
+      micros.recordValue(Math.round((now - dueAt) * 1000));
       ledger.acknowledged(position, payload.length);
-      sentAt = now;
     }
   }
 

@@ -1,7 +1,10 @@
+import { mkdirSync } from 'node:fs';
 import { describeHardware } from './hardware.ts';
 import { createProgram } from './options.ts';
 import type { Options } from './options.ts';
-import { buildReport, formatReport, formatSample } from './report.ts';
+import { writeReport } from './report/files.ts';
+import { buildReport } from './report/report.ts';
+import { formatReport, formatSample } from './report/text.ts';
 import { runProgram } from './run-program.ts';
 import { concurrenciesOf, sweep } from './sweep.ts';
 import type { Sample } from './sweep.ts';
@@ -25,6 +28,8 @@ async function measure(systems: readonly System[], options: Options): Promise<Sa
 }
 
 async function main(options: Options): Promise<void> {
+  // A directory that cannot be made must fail before the long run, not after it.
+  mkdirSync(options.out, { recursive: true });
   const chosen = SYSTEMS.filter(({ name }) => options.systems.includes(name));
   const described = chosen.map((system) => {
     const { name, peer = false, maxSize = Infinity } = system;
@@ -38,10 +43,14 @@ async function main(options: Options): Promise<void> {
 
   const present = chosen.filter((system) => systems.some(({ name }) => name === system.name));
   const samples = await measure(present, options);
-  const { size, seconds, repeats } = options;
+  const { size, seconds, repeats, rate } = options;
   const hardware = describeHardware(options.dir);
-  const report = buildReport({ settings: { size, seconds, repeats }, hardware, systems, skipped }, samples);
+  const report = buildReport(
+    { settings: { size, seconds, repeats, ...(rate && { rate }) }, hardware, systems, skipped },
+    samples,
+  );
   console.log(options.json ? JSON.stringify(report, null, 2) : `\n${formatReport(report)}`);
+  console.error(`The report is ${writeReport(report, options.out)}`);
 }
 
 await runProgram(createProgram(SYSTEMS.map(({ name }) => name)).action(main));

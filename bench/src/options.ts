@@ -8,6 +8,7 @@ export const MAX_SIZE = 4 * 2 ** 20;
 
 export interface Options extends Settings {
   readonly systems: readonly string[];
+  readonly out: string;
   readonly json?: true;
 }
 
@@ -47,7 +48,9 @@ export function createProgram(names: readonly string[]): Command {
       "numbers of outstanding writes, such as 1,512 (default: each system's own sweep)",
       listOf(wholeNumber(2 ** 16)),
     )
+    .option('--rate <per-second>', 'offer this many writes a second, in an open loop', wholeNumber(10 ** 7))
     .option('--systems <list>', 'what to measure', listOf(system), [...names])
     .option('--dir <path>', 'where the clusters keep their data while they run', directory, tmpdir())
+    .option('--out <directory>', 'where report.html, results.json and throughput.svg go', '.build/bench')
     .option('--json', 'print the results and every sample as JSON');
 }

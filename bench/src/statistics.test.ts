@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { buildReport, formatReport } from './report.ts';
+import { formatPage } from './report/page.ts';
+import { buildReport } from './report/report.ts';
+import { formatReport } from './report/text.ts';
 import { ratioOf, spreadOf, summarize } from './statistics.ts';
 
 const runs = (system, concurrency, rates) =>
@@ -63,8 +65,23 @@ test('ratios are over the fastest peer, and there are none without a peer', () =
   const all = [...samples, ...runs('slow', 1, [1, 1, 1]), ...runs('fast', 1, [4000, 4000, 4000])];
   const ratios = (...peers) => {
     const systems = ['a', ...peers].map((name) => ({ name, peer: name !== 'a' }));
-    return buildReport({ systems }, all).ratios;
+    return buildReport({ systems, settings: {} }, all).ratios;
   };
   expect(ratios('b', 'fast', 'slow')).toMatchObject([{ system: 'a', over: 'fast', ofMedians: 0.5 }]);
   expect(ratios()).toEqual([]);
+});
+
+test('the page holds its charts and figures, keeps text as text, and loads nothing', () => {
+  const setup = {
+    settings: { size: 1024, seconds: 1, repeats: 3, rate: 500 },
+    hardware: { cpu: '<script>Z80', cores: 1, memoryGiB: 1, os: 'Linux', node: 'v20' },
+    systems: ['a', 'b'].map((name) => ({ name, peer: name === 'b', description: 'made up.' })),
+    skipped: [{ name: 'c', missing: 'Install it.' }],
+  };
+  const page = formatPage(buildReport(setup, samples));
+  expect(page.match(/<svg/g)).toHaveLength(3);
+  for (const text of ['<td>2,000</td>', '>2,000</text>', 'script&#62;Z80', 'Install it.', 'offered at 500']) {
+    expect(page).toContain(text);
+  }
+  expect(page).not.toMatch(/<script|src=|href=|times the throughput/);
 });

@@ -21,6 +21,8 @@ export interface Settings {
   readonly repeats: number;
   /** Replaces each system's own list. */
   readonly concurrency?: readonly number[];
+  /** Writes offered per second, for an open loop. */
+  readonly rate?: number;
   /** Where the clusters keep their data. */
   readonly dir: string;
 }
@@ -43,24 +45,25 @@ export async function* sweep(systems: readonly System[], settings: Settings): As
   }
 }
 
-export function concurrenciesOf(system: System, { concurrency, size }: Settings): readonly number[] {
+export function concurrenciesOf(system: System, { concurrency, rate, size }: Settings): readonly number[] {
   if (concurrency) return concurrency;
   const most = Math.max(1, Math.floor(MAX_OUTSTANDING_BYTES / size));
-  return [...new Set(system.concurrencies.map((count) => Math.min(count, most)))];
+  const counts = [...new Set(system.concurrencies.map((count) => Math.min(count, most)))];
+  return rate === undefined ? counts : [Math.max(...counts)];
 }
 
 /** Takes concurrencies from `waiting` until none is left, or the cluster has used its share of the disk. */
 async function* onFreshCluster(
   system: System,
   waiting: number[],
-  { size, seconds, dir }: Settings,
+  { size, seconds, rate, dir }: Settings,
 ): AsyncGenerator<Omit<Sample, 'repeat'>> {
   const sandbox = new Sandbox(dir);
   const ledger = new Ledger();
   const payload = new Uint8Array(randomBytes(size));
   const run = (on: Target, concurrency: number, share: number): Promise<Run> => {
     const maxOperations = Math.ceil((Math.min(share, 1) * DISK_BUDGET_BYTES) / size);
-    return runLoad(on, ledger, { payload, concurrency, seconds: share * seconds, maxOperations });
+    return runLoad(on, ledger, { payload, concurrency, rate, seconds: share * seconds, maxOperations });
   };
   let target: Target | undefined;
   try {
