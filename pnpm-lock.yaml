@@ -108,6 +108,9 @@ importers:
       node-zookeeper-client:
         specifier: ^1.1.3
         version: 1.1.3
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4(bufferutil@4.3.0)
     devDependencies:
       '@types/node-zookeeper-client':
         specifier: ^1.1.0

@@ -10,11 +10,12 @@ import { concurrenciesOf, sweep } from './sweep.ts';
 import type { Sample } from './sweep.ts';
 import type { System } from './system.ts';
 import { etcd } from './systems/etcd.ts';
+import { floor } from './systems/floor/floor.ts';
 import { nats } from './systems/nats.ts';
 import { xpaxos, xpaxosLog } from './systems/xpaxos.ts';
 import { zookeeper } from './systems/zookeeper.ts';
 
-const SYSTEMS: readonly System[] = [xpaxos, xpaxosLog, nats, etcd, zookeeper];
+const SYSTEMS: readonly System[] = [xpaxos, xpaxosLog, nats, etcd, zookeeper, floor];
 
 async function measure(systems: readonly System[], options: Options): Promise<Sample[]> {
   const total = options.repeats * systems.flatMap((system) => concurrenciesOf(system, options)).length;

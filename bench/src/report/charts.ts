@@ -5,10 +5,10 @@ import { whole } from './wording.ts';
 const WIDTH = 760;
 const INK = '#1f2933';
 
-/** Ours are blue. All stay apart for colour-blind readers, and each line has its own symbol too. */
-const OUR_COLOURS = ['#0b5cad', '#56b4e9'];
-const PEER_COLOURS = ['#e69f00', '#009e73', '#cc79a7', '#7b8794'];
-const SYMBOLS = ['circle', 'rect', 'triangle', 'diamond', 'roundRect'];
+/** xpaxos is blue, and the floor grey. All stay apart for colour-blind readers, and each line has its own symbol too. */
+const OUR_COLOURS = ['#0b5cad', '#56b4e9', '#c3ccd6'];
+const PEER_COLOURS = ['#e69f00', '#009e73', '#cc79a7'];
+const SYMBOLS = ['circle', 'rect', 'triangle', 'diamond', 'roundRect', 'emptyCircle'];
 
 function colourOf({ systems }: Report, name: string): string {
   const { peer } = systems.find((system) => system.name === name)!;
