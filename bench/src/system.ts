@@ -23,7 +23,7 @@ export interface Target {
   write(payload: Uint8Array): Promise<number | undefined>;
   /** The cluster's own count of what it has applied. `bytes` is left out if it does not count payloads. */
   applied(): Promise<Totals>;
-  close(): Promise<void>;
+  close(): Promise<void> | void;
 }
 
 export interface Totals {

@@ -87,7 +87,7 @@ scenario('ids', 'throughput and memory as the number of remembered ids grows')
     '--operations <list>',
     'after how many ids to report',
     listOf(wholeNumber(10 ** 9)),
-    [1e5, 1e6, 5e6, 1e7],
+    [1e5, 1e6, 5e6],
   )
   .action(ids);
 scenario('reads', 'linearizable and local queries on the kv example')

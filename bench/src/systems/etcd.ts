@@ -85,7 +85,7 @@ async function start(sandbox: Sandbox): Promise<Target> {
       // A key's version counts the puts to it.
       return { operations: kvs.reduce((sum, { version }) => sum + Number(version), 0) };
     },
-    close: () => Promise.resolve(client.close()),
+    close: () => client.close(),
   };
 }
 

@@ -97,7 +97,7 @@ async function start(sandbox: Sandbox): Promise<Target> {
       // A node's version counts the writes to it.
       return { operations: stats.reduce((sum, { version }) => sum + version, 0) };
     },
-    close: () => Promise.resolve(sessions.forEach((session) => session.close())),
+    close: () => sessions.forEach((session) => session.close()),
   };
 }
 

@@ -54,7 +54,7 @@ async function start(sandbox: Sandbox): Promise<Target> {
       );
       return Promise.resolve({ operations: Math.min(...stored) / size, bytes: Math.max(...stored) });
     },
-    close: () => Promise.resolve([primary, follower].forEach((socket) => socket.terminate())),
+    close: () => [primary, follower].forEach((socket) => socket.terminate()),
   };
 }
 
