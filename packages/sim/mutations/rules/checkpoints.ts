@@ -83,7 +83,7 @@ export const CHECKPOINTS: readonly Rule[] = [
       'power-cuts',
       'a lone replica survives a crash at every write of a checkpoint and a compaction',
     ],
-    harm: /^XPaxosError: .*a log that is not stored/,
+    harm: /^XPaxosError: .*relies on an entry that is not there/,
   },
   {
     name: 'diverge-only-at-same-position',
