@@ -125,7 +125,7 @@ export class Lane {
     // Answers to later bundles, and deferrals, must not put off asking the followers about the oldest.
     const isOldest = isRead(reply) || this.session.unanswered[0]?.digest === reply.bundle;
     if (isOldest && answer.type !== 'deferred') this.restartRetries();
-    const failure = this.failureIn(answer);
+    const failure = this.failureIn(reply, answer);
     if (failure) this.failAll(failure);
     else if (isRead(reply)) this.reader.settle(reply, answer);
     else this.session.settle(reply, answer);
@@ -159,10 +159,15 @@ export class Lane {
     return this.session.isIdle && this.reader.isIdle;
   }
 
-  private failureIn(answer: Answer): XPaxosError | undefined {
+  private failureIn(reply: Reply, answer: Answer): XPaxosError | undefined {
     if (answer.type === 'no-session' || answer.type === 'stale') {
       const problem =
         'Newer sessions of the same key pushed out this one or its results. Check whether the call took effect, then go on: the next call opens a new session.';
+      return new XPaxosError('SESSION_EXPIRED', problem);
+    }
+    if (answer.type === 'executed' && this.session.isOverrun(reply.bundle, answer.count)) {
+      const problem =
+        'Another holder of this key signed calls in this session. Check who has the key. The next call opens a new session.';
       return new XPaxosError('SESSION_EXPIRED', problem);
     }
     const { machine } = this.options;

@@ -54,6 +54,11 @@ export class Session {
     return this.flights.some(({ bundle, isDeferred }) => !isDeferred && bundle.digest === digest);
   }
 
+  /** Only another bundle, signed under the same number, can have more results than this one has calls. */
+  isOverrun(digest: Hash, results: number): boolean {
+    return this.flights.some(({ bundle, calls }) => bundle.digest === digest && results > calls.length);
+  }
+
   /** The next bundle to send, if there is one and room for it. Without a queue it takes no new calls. */
   nextBundle(queue: CallQueue | undefined): Bundle | undefined {
     const [oldest] = this.flights;

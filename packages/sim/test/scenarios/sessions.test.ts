@@ -1,5 +1,11 @@
 // A session that the table has dropped can never be made to apply anything again.
-import { MAX_SESSIONS_PER_KEY, sealBundle, type BundleContents } from '@xpaxos/core/internal';
+import {
+  encodeOperation,
+  MAX_SESSIONS_PER_KEY,
+  OperationKind,
+  sealBundle,
+  type BundleContents,
+} from '@xpaxos/core/internal';
 import { expect, test } from 'vitest';
 import { expectWhole, MIB, passCheckpoints } from './script/checkpoints.ts';
 import { Stage } from './script/stage.ts';
@@ -63,4 +69,23 @@ test('after the session table overflows, replayed bundles apply nothing and thei
   expect(() => stage.write('lost')).toThrow(expect.objectContaining({ code: 'SESSION_EXPIRED' }));
   stage.write('still', spared);
   expect(expectWhole(stage)).toBe('first second other spared restarted still last');
+});
+
+test('a client whose session was used by another holder of its key is told, and goes on', () => {
+  const stage = Stage.open();
+  const { client } = stage;
+  const { cluster, crypto } = stage.world;
+  const { contents } = stage.sent({ from: client, type: 'request' }).at(-1)!.bundle;
+  const operations = [1, 2].map(() => encodeOperation(OperationKind.command, 'no such command', undefined));
+  const first = contents.first + contents.count;
+  const bundle = sealBundle({ ...contents, first, operations }, cluster.id, client.signer, crypto);
+  stage.send(client, [stage.host(stage.primary)], { type: 'request', bundle });
+  stage.wait(0.3);
+
+  // The table now holds two results under the number of this one call.
+  expect(() => stage.write('lost')).toThrow(
+    expect.objectContaining({ code: 'SESSION_EXPIRED', message: expect.stringContaining('Another holder') }),
+  );
+  stage.write('next');
+  expect(expectWhole(stage)).toBe('first next last');
 });
