@@ -25,6 +25,9 @@ const machine = defineMachine({
       state.value++;
       throw new Rejection('NO', state);
     },
+    rejectWithoutText() {
+      throw new Rejection(Object.create(null), undefined, 'No code.');
+    },
     addAndReturnFunction: (state) => ++state.value && (() => 1),
   },
 });
@@ -126,4 +129,9 @@ test('openings alone cannot push out a session in use', () => {
   for (let number = 0; number < MAX_SESSIONS_PER_KEY; number++) open(number + 2);
   expect(results(used(1, call('add')))).toEqual([[ResultKind.returned, 2]]);
   expect(results(unused(0, call('add')))).toBe('no-session');
+});
+
+test('a Rejection whose code is not text is a failure, which every client can put into words', () => {
+  const { open, results } = start();
+  expect(results(open(1)(0, call('rejectWithoutText')))).toEqual([[ResultKind.failed]]);
 });

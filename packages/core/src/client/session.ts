@@ -18,6 +18,8 @@ interface Flight {
   calls: readonly Call[];
   /** It was ordered but not executed, and is sent again once it is the oldest. */
   isDeferred: boolean;
+  /** The position of its latest deferral. Sent again it may have the same digest, so that one could be replayed. */
+  deferredAt: number;
 }
 
 /** The client's side of one session: numbers its operations, bundles them, and matches the answers. */
@@ -77,6 +79,10 @@ export class Session {
   settle(reply: Reply, answer: Answer): void {
     const index = this.flights.findIndex(({ bundle }) => bundle.digest === reply.bundle);
     const flight = this.flights[index]!;
+    if (answer.type === 'deferred') {
+      if (reply.receipt.position <= flight.deferredAt) return;
+      flight.deferredAt = reply.receipt.position;
+    }
     if (answer.type === 'opened') this.id = answer.session;
     const results = answer.type === 'executed' ? decodeResults(answer.results) : [];
     const answered = flight.calls;
@@ -106,7 +112,7 @@ export class Session {
     const bundle = this.seal(kind, first, calls);
     for (const call of calls) call.isSent = true;
     this.next += calls.length;
-    this.flights.push({ bundle, first, calls, isDeferred: false });
+    this.flights.push({ bundle, first, calls, isDeferred: false, deferredAt: 0 });
     return bundle;
   }
 

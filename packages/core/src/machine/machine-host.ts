@@ -56,7 +56,10 @@ export class MachineHost {
       try {
         return this.encode([ResultKind.returned, finished(handler(state, argument, context), 'handler')]);
       } catch (error) {
-        if (isRejection(error)) rejection = this.encode([ResultKind.rejected, error.code, error.details]);
+        if (!isRejection(error)) throw error;
+        if (typeof error.code !== 'string')
+          throw new TypeError("A Rejection's code must be a string.", { cause: error });
+        rejection = this.encode([ResultKind.rejected, error.code, error.details]);
         throw error;
       }
     };

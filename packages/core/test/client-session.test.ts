@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { batchLimitsOf, CallQueue } from '../src/client/call-queue.ts';
+import { Session } from '../src/client/session.ts';
+import { encodeOperation, OperationKind } from '../src/machine/operations.ts';
+import { Verifier } from '../src/wire/verifier.ts';
+import { clusterOf, crypto } from './fixtures.ts';
+
+// While a bundle is taken as deferred, it goes to the primary alone and its answer is not awaited.
+test('a replayed deferral does not take a bundle out of its wait, and a later one does', () => {
+  const { roster, clientKeys } = clusterOf(3);
+  const session = new Session(clientKeys[0], new Verifier(roster, crypto), batchLimitsOf(roster.cluster));
+  const queue = new CallQueue();
+  queue.push({ operation: encodeOperation(OperationKind.command, 'add', 1), needsLog: true });
+  const answer = ({ digest }, position, answer) =>
+    session.settle({ bundle: digest, receipt: { position } }, answer);
+  answer(session.nextBundle(queue), 1, { type: 'opened', session: '1.0' });
+
+  const bundle = session.nextBundle(queue);
+  answer(bundle, 2, { type: 'deferred' });
+  expect(session.nextBundle(queue).digest).toBe(bundle.digest);
+  answer(bundle, 2, { type: 'deferred' });
+  expect(session.awaits(bundle.digest)).toBe(true);
+  answer(bundle, 3, { type: 'deferred' });
+  expect(session.awaits(bundle.digest)).toBe(false);
+});
