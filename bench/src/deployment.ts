@@ -1,30 +1,39 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type * as Library from 'xpaxos';
-import { freePortRange } from './sandbox.ts';
+import { CLIENTS, Network } from './network/network.ts';
 import type { Sandbox, Server } from './sandbox.ts';
+import { DEFAULT_SETUP } from './system.ts';
+import type { Setup } from './system.ts';
 
 // What is measured is the build that users install, not the sources.
 const LIBRARY = new URL('../../dist/index.js', import.meta.url);
 export const CLI = fileURLToPath(new URL('cli.js', LIBRARY));
 export const REPLICAS = ['r0', 'r1', 'r2'];
 
-function library(): Promise<typeof Library> {
+export function library(): Promise<typeof Library> {
   return import(LIBRARY.href) as Promise<typeof Library>;
 }
 
 /** The files of an xpaxos cluster in a sandbox, and the ways to run it. */
 export class Deployment {
+  readonly network: Network;
   private readonly sandbox: Sandbox;
 
-  private constructor(sandbox: Sandbox) {
+  private constructor(sandbox: Sandbox, network: Network) {
     this.sandbox = sandbox;
+    this.network = network;
   }
 
-  static async create(sandbox: Sandbox): Promise<Deployment> {
-    const deployment = new Deployment(sandbox);
-    const basePort = await freePortRange(REPLICAS.length);
-    const layout = ['--replicas', String(REPLICAS.length), '--base-port', String(basePort)];
+  static async create(
+    sandbox: Sandbox,
+    setup: Setup = DEFAULT_SETUP,
+    { tls = false } = {},
+  ): Promise<Deployment> {
+    const network = await Network.create(sandbox, setup, 2 * setup.t + 1);
+    const deployment = new Deployment(sandbox, network);
+    const layout = ['--hosts', network.addresses.join(), ...(tls ? ['--tls'] : [])];
     await sandbox.run('xpaxos init', process.execPath, [CLI, 'init', deployment.path('.'), ...layout]);
     return deployment;
   }
@@ -35,8 +44,19 @@ export class Deployment {
   }
 
   serve(id: string, machine: string): Promise<Server> {
-    const member = ['--cluster', this.path('cluster.json'), '--key', this.path(`${id}.key`)];
-    const args = [CLI, 'serve', ...member, '--data', this.path(id), '--machine', machine];
+    const { cluster, key } = this.as(id);
+    const args = [
+      CLI,
+      'serve',
+      '--cluster',
+      cluster,
+      '--key',
+      key,
+      '--data',
+      this.path(id),
+      '--machine',
+      machine,
+    ];
     return this.sandbox.serve(id, process.execPath, args, 'is serving');
   }
 
@@ -57,7 +77,11 @@ export class Deployment {
     return (await library()).openLog<Value>({ ...this.as(id), data: this.path(id) });
   }
 
-  private as(id: string): { cluster: string; key: string } {
-    return { cluster: this.path('cluster.json'), key: this.path(`${id}.key`) };
+  /** The files of one member. Its cluster file has the addresses by which it reaches the others. */
+  as(id: string): { cluster: string; key: string } {
+    const cluster = this.path(`${id}.cluster.json`);
+    const shared = JSON.parse(readFileSync(this.path('cluster.json'), 'utf8')) as Library.ClusterFile;
+    writeFileSync(cluster, JSON.stringify(this.network.seenBy(id === 'client' ? CLIENTS : id, shared)));
+    return { cluster, key: this.path(`${id}.key`) };
   }
 }

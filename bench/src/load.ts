@@ -36,7 +36,7 @@ export async function runLoad(target: Target, ledger: Ledger, load: Load): Promi
   let remaining = load.maxOperations;
   let scheduled = 0;
 
-  async function writer(): Promise<void> {
+  async function writer(index: number): Promise<void> {
     // One clock read per write: the end of one is the start of the next.
     let now = performance.now();
     for (;;) {
@@ -49,7 +49,7 @@ export async function runLoad(target: Target, ledger: Ledger, load: Load): Promi
         dueAt = Math.min(dueAt, performance.now());
       }
       ledger.sending();
-      const position = await target.write(payload);
+      const position = await target.write(payload, index);
       now = performance.now();
       micros.recordValue(Math.round((now - dueAt) * 1000));
       ledger.acknowledged(position, payload.length);
@@ -57,7 +57,7 @@ export async function runLoad(target: Target, ledger: Ledger, load: Load): Promi
   }
 
   try {
-    const writers = Promise.all(Array.from({ length: concurrency }, writer));
+    const writers = Promise.all(Array.from({ length: concurrency }, (_, index) => writer(index)));
     await deadline(writers, load.seconds * 1000 + DRAIN_MS, 'Not every write was acknowledged');
   } finally {
     // After a failure this stops the other writers.

@@ -9,13 +9,7 @@ import { runProgram } from './run-program.ts';
 import { concurrenciesOf, sweep } from './sweep.ts';
 import type { Sample } from './sweep.ts';
 import type { System } from './system.ts';
-import { etcd } from './systems/etcd.ts';
-import { floor } from './systems/floor/floor.ts';
-import { nats } from './systems/nats.ts';
-import { xpaxos, xpaxosLog } from './systems/xpaxos.ts';
-import { zookeeper } from './systems/zookeeper.ts';
-
-const SYSTEMS: readonly System[] = [xpaxos, xpaxosLog, nats, etcd, zookeeper, floor];
+import { HEADLINE, SYSTEMS } from './systems/all.ts';
 
 async function measure(systems: readonly System[], options: Options): Promise<Sample[]> {
   const total = options.repeats * systems.flatMap((system) => concurrenciesOf(system, options)).length;
@@ -35,7 +29,7 @@ async function main(options: Options): Promise<void> {
   const described = chosen.map((system) => {
     const { name, peer = false, maxSize = Infinity } = system;
     const tooLarge = { missing: `it takes writes of up to ${maxSize} bytes.` };
-    return { name, peer, ...(options.size > maxSize ? tooLarge : system.describe()) };
+    return { name, peer, ...(options.size > maxSize ? tooLarge : system.describe(options)) };
   });
   const systems = described.filter((entry) => 'description' in entry);
   const skipped = described.filter((entry) => 'missing' in entry);
@@ -54,4 +48,9 @@ async function main(options: Options): Promise<void> {
   console.error(`The report is ${writeReport(report, options.out)}`);
 }
 
-await runProgram(createProgram(SYSTEMS.map(({ name }) => name)).action(main));
+await runProgram(
+  createProgram(
+    SYSTEMS.map(({ name }) => name),
+    HEADLINE.map(({ name }) => name),
+  ).action(main),
+);

@@ -28,7 +28,14 @@ function setUp(changes) {
   });
   const run = async (...systems) => {
     const order = [];
-    for await (const sample of sweep(systems, { size: 16, seconds: 0.02, repeats: 1, dir, ...changes })) {
+    for await (const sample of sweep(systems, {
+      clients: 1,
+      size: 16,
+      seconds: 0.02,
+      repeats: 1,
+      dir,
+      ...changes,
+    })) {
       order.push(`${sample.repeat} ${sample.system} ${sample.concurrency}`);
     }
     return order;
@@ -49,7 +56,7 @@ test('systems take turns on fresh clusters, which are then removed', async () =>
 });
 
 test('a cluster that has used its share of the disk is replaced', async () => {
-  const { system, run, pids } = setUp({ size: 2 ** 22, seconds: 30 });
+  const { system, run, pids } = setUp({ clients: 1, size: 2 ** 22, seconds: 30 });
   expect(await run(system('a'))).toEqual(['1 a 1', '1 a 2']);
   expect(pids).toHaveLength(2);
 });
@@ -62,7 +69,7 @@ test("a failure shows the servers' output and leaves nothing behind", async () =
 
 test('large writes lower the default concurrencies, but not the chosen ones', () => {
   const system = { concurrencies: [1, 16, 512, 4096] };
-  expect(concurrenciesOf(system, { size: 1024 })).toEqual([1, 16, 512, 4096]);
-  expect(concurrenciesOf(system, { size: 2 ** 20 })).toEqual([1, 16, 32]);
-  expect(concurrenciesOf(system, { size: 2 ** 20, concurrency: [99] })).toEqual([99]);
+  expect(concurrenciesOf(system, { clients: 1, size: 1024 })).toEqual([1, 16, 512, 4096]);
+  expect(concurrenciesOf(system, { clients: 1, size: 2 ** 20 })).toEqual([1, 16, 32]);
+  expect(concurrenciesOf(system, { clients: 1, size: 2 ** 20, concurrency: [99] })).toEqual([99]);
 });

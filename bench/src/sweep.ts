@@ -3,7 +3,7 @@ import { Ledger } from './ledger.ts';
 import { runLoad } from './load.ts';
 import type { Run } from './load.ts';
 import { Sandbox } from './sandbox.ts';
-import type { System, Target } from './system.ts';
+import type { Setup, System, Target } from './system.ts';
 
 /** A run ends at this much payload, and a cluster that holds as much is replaced before the next. */
 export const DISK_BUDGET_BYTES = 2 ** 30;
@@ -15,7 +15,7 @@ const MAX_OUTSTANDING_BYTES = 32 * 2 ** 20;
 const FIRST_WARM_UP = 2 / 3;
 const LATER_WARM_UP = 1 / 6;
 
-export interface Settings {
+export interface Settings extends Setup {
   readonly size: number;
   readonly seconds: number;
   readonly repeats: number;
@@ -45,10 +45,13 @@ export async function* sweep(systems: readonly System[], settings: Settings): As
   }
 }
 
-export function concurrenciesOf(system: System, { concurrency, rate, size }: Settings): readonly number[] {
+export function concurrenciesOf(
+  system: System,
+  { concurrency, rate, size, clients }: Settings,
+): readonly number[] {
   if (concurrency) return concurrency;
   const most = Math.max(1, Math.floor(MAX_OUTSTANDING_BYTES / size));
-  const counts = [...new Set(system.concurrencies.map((count) => Math.min(count, most)))];
+  const counts = [...new Set(system.concurrencies.map((count) => Math.max(clients, Math.min(count, most))))];
   return rate === undefined ? counts : [Math.max(...counts)];
 }
 
@@ -56,8 +59,9 @@ export function concurrenciesOf(system: System, { concurrency, rate, size }: Set
 async function* onFreshCluster(
   system: System,
   waiting: number[],
-  { size, seconds, rate, dir }: Settings,
+  settings: Settings,
 ): AsyncGenerator<Omit<Sample, 'repeat'>> {
+  const { size, seconds, rate, dir } = settings;
   const sandbox = new Sandbox(dir);
   const ledger = new Ledger();
   const payload = new Uint8Array(randomBytes(size));
@@ -67,7 +71,7 @@ async function* onFreshCluster(
   };
   let target: Target | undefined;
   try {
-    target = await system.start(sandbox);
+    target = await system.start(sandbox, settings);
     const warmUp = Math.max(FIRST_WARM_UP, (system.warmUpSeconds ?? 0) / seconds);
     await run(target, waiting[Math.floor(waiting.length / 2)]!, warmUp);
     do {

@@ -1,25 +1,26 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Etcd3 } from 'etcd3';
+import { openClients } from '../clients.ts';
 import { MAX_SIZE } from '../options.ts';
 import { freePortRange } from '../sandbox.ts';
 import type { Sandbox } from '../sandbox.ts';
-import type { System, Target } from '../system.ts';
+import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';
+import { ONLY_LOOPBACK, serverNames } from './peers.ts';
 
-const SERVERS = ['e0', 'e1', 'e2'];
 const QUOTA_BYTES = 8 * 2 ** 30;
 
 /** A transaction takes 128 operations by default, and may name a key only once. */
 const KEYS = Array.from({ length: 128 }, (_, at) => Buffer.from(`k${at}`));
 
 /** Returns the URL on which each server takes clients. */
-async function startServers(sandbox: Sandbox): Promise<string[]> {
-  const basePort = await freePortRange(2 * SERVERS.length);
-  const urls = SERVERS.map((_, at) => `http://127.0.0.1:${basePort + at}`);
-  const peers = SERVERS.map((_, at) => `http://127.0.0.1:${basePort + SERVERS.length + at}`);
+async function startServers(sandbox: Sandbox, names: readonly string[]): Promise<string[]> {
+  const basePort = await freePortRange(2 * names.length);
+  const urls = names.map((_, at) => `http://127.0.0.1:${basePort + at}`);
+  const peers = names.map((_, at) => `http://127.0.0.1:${basePort + names.length + at}`);
   await Promise.all(
-    SERVERS.map((name, at) => {
+    names.map((name, at) => {
       const flags = {
         name,
         'data-dir': join(sandbox.directory, name),
@@ -27,7 +28,7 @@ async function startServers(sandbox: Sandbox): Promise<string[]> {
         'advertise-client-urls': urls[at],
         'listen-peer-urls': peers[at],
         'initial-advertise-peer-urls': peers[at],
-        'initial-cluster': SERVERS.map((other, place) => `${other}=${peers[place]}`).join(','),
+        'initial-cluster': names.map((other, place) => `${other}=${peers[place]}`).join(','),
         'quota-backend-bytes': QUOTA_BYTES,
         'max-request-bytes': 2 * MAX_SIZE,
       };
@@ -43,11 +44,20 @@ async function leads(client: Etcd3): Promise<boolean> {
   return header.member_id === leader;
 }
 
-async function connectToLeader(urls: readonly string[]): Promise<Etcd3> {
-  for (const hosts of urls) {
-    const client = new Etcd3({ hosts, grpcOptions: { 'grpc.enable_http_proxy': 0 } });
-    if (await leads(client).catch(() => false)) return client;
+function connectTo(hosts: string): Etcd3 {
+  // Without a pool of its own, each client would share one connection with the others.
+  return new Etcd3({
+    hosts,
+    grpcOptions: { 'grpc.enable_http_proxy': 0, 'grpc.use_local_subchannel_pool': 1 },
+  });
+}
+
+async function leaderAmong(urls: readonly string[]): Promise<number> {
+  for (const [at, url] of urls.entries()) {
+    const client = connectTo(url);
+    const isLeader = await leads(client).catch(() => false);
     client.close();
+    if (isLeader) return at;
   }
   throw new Error('No server leads.');
 }
@@ -73,9 +83,9 @@ function writerOn({ kv }: Etcd3): Target['write'] {
   };
 }
 
-async function start(sandbox: Sandbox): Promise<Target> {
-  const urls = await startServers(sandbox);
-  const client = await untilReady('The cluster', () => connectToLeader(urls));
+async function openClient(url: string): Promise<Target> {
+  const client = connectTo(url);
+  await client.maintenance.status();
   return {
     write: writerOn(client),
     async applied() {
@@ -89,15 +99,23 @@ async function start(sandbox: Sandbox): Promise<Target> {
   };
 }
 
+async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
+  const names = serverNames('e', t);
+  const urls = await startServers(sandbox, names);
+  const leader = await untilReady('The cluster', () => leaderAmong(urls));
+  return { ...(await openClients(clients, () => openClient(urls[leader]!))), primary: names[leader] };
+}
+
 export const etcd: System = {
   name: 'etcd',
   peer: true,
   concurrencies: [1, 1024, 4096, 8192],
-  describe() {
+  describe({ t, topology }) {
+    if (topology !== 'loopback') return ONLY_LOOPBACK;
     const { status, stdout } = spawnSync('etcd', ['--version'], { encoding: 'utf8' });
     if (status !== 0) return { missing: 'etcd is not installed. Run `sudo apt-get install etcd-server`.' };
     return {
-      description: `${/\d\S*/.exec(stdout)?.[0]} on 3 servers, driven at its leader in transactions of up to ${KEYS.length} puts; synced before the reply.`,
+      description: `${/\d\S*/.exec(stdout)?.[0]} on ${2 * t + 1} servers, driven at its leader in transactions of up to ${KEYS.length} puts; synced before the reply.`,
     };
   },
   start,

@@ -3,15 +3,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect, StorageType } from 'nats';
 import type { Msg, NatsConnection } from 'nats';
+import { openClients } from '../clients.ts';
 import { MAX_SIZE } from '../options.ts';
 import { freePortRange } from '../sandbox.ts';
 import type { Sandbox } from '../sandbox.ts';
-import type { System, Target } from '../system.ts';
+import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';
+import { ONLY_LOOPBACK, serverNames } from './peers.ts';
 
-const SERVERS = ['n0', 'n1', 'n2'];
 const STREAM = 'writes';
-const ACK_PREFIX = 'ack.';
+const MAX_COPIES = 5;
 
 /** Debian installs it in /usr/sbin, which is only on root's PATH. */
 function findServer(): { command: string; version: string } | undefined {
@@ -23,12 +24,12 @@ function findServer(): { command: string; version: string } | undefined {
 }
 
 /** Returns the address on which each server takes clients. */
-async function startServers(sandbox: Sandbox, command: string): Promise<string[]> {
-  const basePort = await freePortRange(2 * SERVERS.length);
-  const addresses = SERVERS.map((_, at) => `127.0.0.1:${basePort + at}`);
-  const routes = SERVERS.map((_, at) => `127.0.0.1:${basePort + SERVERS.length + at}`);
+async function startServers(sandbox: Sandbox, command: string, names: readonly string[]): Promise<string[]> {
+  const basePort = await freePortRange(2 * names.length);
+  const addresses = names.map((_, at) => `127.0.0.1:${basePort + at}`);
+  const routes = names.map((_, at) => `127.0.0.1:${basePort + names.length + at}`);
   await Promise.all(
-    SERVERS.map((name, at) => {
+    names.map((name, at) => {
       const file = join(sandbox.directory, `${name}.conf`);
       const others = routes.filter((_, other) => other !== at).map((route) => `nats://${route}`);
       const config = {
@@ -50,12 +51,12 @@ function connectTo(address: string | undefined): Promise<NatsConnection> {
 }
 
 /** Creating the stream fails until the servers have held their election. Returns the stream's leader. */
-async function createStream(connection: NatsConnection): Promise<string> {
+async function createStream(connection: NatsConnection, copies: number): Promise<string> {
   const { streams } = await connection.jetstreamManager({ checkAPI: false, timeout: 1000 });
   return untilReady('The stream', async () => {
-    await streams.add({ name: STREAM, storage: StorageType.File, num_replicas: SERVERS.length });
+    await streams.add({ name: STREAM, storage: StorageType.File, num_replicas: copies });
     const { leader, replicas = [] } = (await streams.info(STREAM)).cluster ?? {};
-    if (leader && replicas.filter(({ current }) => current).length === SERVERS.length - 1) return leader;
+    if (leader && replicas.filter(({ current }) => current).length === copies - 1) return leader;
     throw new Error('Its replicas did not catch up.');
   });
 }
@@ -67,13 +68,13 @@ function positionIn(ack: Msg): number | Error {
 }
 
 /** Plain publishes, with one subscription for all the acks, cost the client less than `js.publish`. */
-function writerOn(connection: NatsConnection): Target['write'] {
+function writerOn(connection: NatsConnection, ackPrefix: string): Target['write'] {
   const waiting = new Map<number, { resolve(position: number): void; reject(error: Error): void }>();
   let nextId = 0;
-  connection.subscribe(`${ACK_PREFIX}*`, {
+  connection.subscribe(`${ackPrefix}*`, {
     callback(error, ack) {
       if (error) throw error;
-      const id = Number(ack.subject.slice(ACK_PREFIX.length));
+      const id = Number(ack.subject.slice(ackPrefix.length));
       const position = positionIn(ack);
       if (typeof position === 'number') waiting.get(id)?.resolve(position);
       else waiting.get(id)?.reject(position);
@@ -84,18 +85,15 @@ function writerOn(connection: NatsConnection): Target['write'] {
     new Promise((resolve, reject) => {
       const id = nextId++;
       waiting.set(id, { resolve, reject });
-      connection.publish(STREAM, payload, { reply: `${ACK_PREFIX}${id}` });
+      connection.publish(STREAM, payload, { reply: `${ackPrefix}${id}` });
     });
 }
 
-async function start(sandbox: Sandbox): Promise<Target> {
-  const addresses = await startServers(sandbox, findServer()!.command);
-  const setup = await connectTo(addresses[0]);
-  const leader = await createStream(setup).finally(() => setup.close());
-  const connection = await connectTo(addresses[SERVERS.indexOf(leader)]);
+async function openClient(address: string | undefined, leader: string, index: number): Promise<Target> {
+  const connection = await connectTo(address);
   const { streams } = await connection.jetstreamManager();
   return {
-    write: writerOn(connection),
+    write: writerOn(connection, `ack.${index}.`),
     async applied() {
       const { state, cluster } = await streams.info(STREAM);
       // Through another server every write would take one more hop, and the comparison would flatter us.
@@ -106,15 +104,26 @@ async function start(sandbox: Sandbox): Promise<Target> {
   };
 }
 
+async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
+  const names = serverNames('n', t);
+  const addresses = await startServers(sandbox, findServer()!.command, names);
+  const first = await connectTo(addresses[0]);
+  const primary = await createStream(first, names.length).finally(() => first.close());
+  const address = addresses[names.indexOf(primary)];
+  return { ...(await openClients(clients, (index) => openClient(address, primary, index))), primary };
+}
+
 export const nats: System = {
   name: 'nats',
   peer: true,
   concurrencies: [1, 64, 256, 1024, 4096],
-  describe() {
+  describe({ t, topology }) {
+    if (topology !== 'loopback') return ONLY_LOOPBACK;
+    if (2 * t + 1 > MAX_COPIES) return { missing: `a stream has at most ${MAX_COPIES} replicas.` };
     const server = findServer();
     if (!server) return { missing: 'nats-server is not installed. Run `sudo apt-get install nats-server`.' };
     return {
-      description: `JetStream ${server.version}, a file stream on 3 servers, driven at its leader; not synced before the reply.`,
+      description: `JetStream ${server.version}, a file stream on ${2 * t + 1} servers, driven at its leader; not synced before the reply.`,
     };
   },
   start,

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type * as Library from 'xpaxos';
-import { CLI, Deployment, REPLICAS } from '../deployment.ts';
-import type { Sandbox } from '../sandbox.ts';
+import { openClients } from '../clients.ts';
+import { CLI, Deployment } from '../deployment.ts';
 import type { System, Target, Totals } from '../system.ts';
 
 const MACHINE = fileURLToPath(new URL('byte-counter.js', import.meta.url));
@@ -14,43 +14,80 @@ type ByteCounter = Library.Machine<
   { totals: (state: Totals) => Totals }
 >;
 
-async function deploy(sandbox: Sandbox, machine: string): Promise<Deployment> {
-  const deployment = await Deployment.create(sandbox);
-  await Promise.all(REPLICAS.map((id) => deployment.serve(id, machine)));
-  return deployment;
+interface Variant {
+  readonly machine: string;
+  readonly tls?: boolean;
+  /** The load's own process is the primary. */
+  readonly isEmbedded?: boolean;
+  readonly open: (deployment: Deployment) => Promise<Target>;
 }
 
-function describing(what: string): System['describe'] {
-  const description = `${what}, on 3 replicas with default settings; signed, and synced on 2 disks before the reply.`;
-  return () => (existsSync(CLI) ? { description } : { missing: 'dist/ is not built. Run `pnpm build`.' });
+/** A handle that never became ready would go on dialing. */
+async function whenReady(handle: Library.Handle, calls: Omit<Target, 'close'>): Promise<Target> {
+  await handle.ready(PATIENT).catch(async (error: unknown) => {
+    await handle.close();
+    throw error;
+  });
+  return { ...calls, close: () => handle.close() };
 }
 
-export const xpaxos: System = {
-  name: 'xpaxos',
-  concurrencies: [1, 128, 512, 2048, 4096],
-  describe: describing('a machine that counts the bytes'),
-  async start(sandbox): Promise<Target> {
-    const client = await (await deploy(sandbox, MACHINE)).connect<ByteCounter>();
-    await client.ready(PATIENT);
-    return {
-      write: (payload) => client.commands.write(payload),
-      applied: () => client.queries.totals(),
-      close: () => client.close(),
-    };
-  },
+async function openCounter(deployment: Deployment): Promise<Target> {
+  const client = await deployment.connect<ByteCounter>();
+  return whenReady(client, {
+    write: (payload) => client.commands.write(payload),
+    applied: () => client.queries.totals(),
+  });
+}
+
+function appendingTo(log: Library.Log<Uint8Array>): Promise<Target> {
+  return whenReady(log, {
+    write: async (payload) => (await log.append(payload)).index,
+    applied: async () => ({ operations: await log.lastIndex() }),
+  });
+}
+
+function variant(name: string, what: string, { machine, tls, isEmbedded, open }: Variant): System {
+  return {
+    name,
+    concurrencies: [1, 2048, 4096],
+    describe({ t, clients }) {
+      if (!existsSync(CLI)) return { missing: 'dist/ is not built. Run `pnpm build`.' };
+      if (isEmbedded && clients > 1) return { missing: 'its only client is the primary itself.' };
+      return {
+        description: `${what}, on ${2 * t + 1} replicas; signed, and synced on ${t + 1} disks before the reply.`,
+      };
+    },
+    async start(sandbox, setup) {
+      const deployment = await Deployment.create(sandbox, setup, { tls });
+      const { network } = deployment;
+      const served = network.replicas.slice(isEmbedded ? 1 : 0);
+      await Promise.all(served.map((id) => deployment.serve(id, machine)));
+      const clients = await openClients(setup.clients, () => open(deployment));
+      return { ...clients, network, primary: isEmbedded ? undefined : 'r0' };
+    },
+  };
+}
+
+const LOG: Variant = {
+  machine: 'log',
+  open: async (deployment) => appendingTo(await deployment.connectLog()),
 };
 
-export const xpaxosLog: System = {
-  name: 'xpaxos-log',
-  concurrencies: [2048, 4096],
-  describe: describing('a log that keeps every record'),
-  async start(sandbox): Promise<Target> {
-    const log = await (await deploy(sandbox, 'log')).connectLog<Uint8Array>();
-    await log.ready(PATIENT);
-    return {
-      write: async (payload) => (await log.append(payload)).index,
-      applied: async () => ({ operations: await log.lastIndex() }),
-      close: () => log.close(),
-    };
+export const xpaxosLog = variant('xpaxos-log', 'the log, which keeps every record', LOG);
+
+export const xpaxosTls = variant('xpaxos-tls', 'the log with TLS on every link', { ...LOG, tls: true });
+
+export const xpaxosEmbedded = variant(
+  'xpaxos-embedded',
+  "the log, appended to inside the primary's process",
+  {
+    machine: 'log',
+    isEmbedded: true,
+    open: async (deployment) => appendingTo(await deployment.openLog('r0')),
   },
-};
+);
+
+export const xpaxos = variant('xpaxos', 'a machine that only counts the bytes', {
+  machine: MACHINE,
+  open: openCounter,
+});

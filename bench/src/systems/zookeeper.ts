@@ -10,46 +10,48 @@ import type { Stat } from 'node-zookeeper-client';
 import { deadline } from '../deadline.ts';
 import { freePortRange } from '../sandbox.ts';
 import type { Sandbox } from '../sandbox.ts';
-import type { System, Target } from '../system.ts';
+import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';
+import { ONLY_LOOPBACK, serverNames } from './peers.ts';
 
 const JARS = ['/usr/share/java/zookeeper.jar', '/usr/share/java/slf4j-simple.jar'];
 const JAVA_ARGS = ['-cp', JARS.join(':')];
-const SERVERS = [1, 2, 3];
 const CONNECT_MS = 30_000;
 
 /** One connection reaches about half of what the servers can take. */
 const CONNECTIONS = 16;
 
 /** Returns the port on which each server takes clients. */
-async function startServers(sandbox: Sandbox): Promise<number[]> {
-  const basePort = await freePortRange(3 * SERVERS.length);
+async function startServers(sandbox: Sandbox, names: readonly string[]): Promise<number[]> {
+  const ids = names.map((_, at) => at + 1);
+  const basePort = await freePortRange(3 * ids.length);
   const portOf = (id: number): number => basePort + 3 * (id - 1);
   await Promise.all(
-    SERVERS.map((id) => {
-      const directory = join(sandbox.directory, `z${id}`);
+    ids.map((id) => {
+      const directory = join(sandbox.directory, names[id - 1]!);
       const file = join(directory, 'zoo.cfg');
       const config = [
         `dataDir=${directory}`,
         `clientPort=${portOf(id)}`,
         'clientPortAddress=127.0.0.1',
         'admin.enableServer=false',
+        'maxClientCnxns=0',
         'tickTime=2000',
         'initLimit=10',
         'syncLimit=5',
-        ...SERVERS.map((other) => `server.${other}=127.0.0.1:${portOf(other) + 1}:${portOf(other) + 2}`),
+        ...ids.map((other) => `server.${other}=127.0.0.1:${portOf(other) + 1}:${portOf(other) + 2}`),
       ];
       mkdirSync(directory);
       writeFileSync(join(directory, 'myid'), String(id));
       writeFileSync(file, config.join('\n'));
       const args = [...JAVA_ARGS, 'org.apache.zookeeper.server.quorum.QuorumPeerMain', file];
-      return sandbox.serve(`z${id}`, 'java', args, 'binding to port');
+      return sandbox.serve(names[id - 1]!, 'java', args, 'binding to port');
     }),
   );
-  return SERVERS.map(portOf);
+  return ids.map(portOf);
 }
 
-/** Fails unless all three serve, since two alone would do less work per write. */
+/** Fails unless all serve, since fewer would do less work per write. */
 async function leaderAmong(ports: readonly number[]): Promise<number> {
   const modes = await Promise.all(
     ports.map(async (port) => {
@@ -79,16 +81,16 @@ async function openSession(port: number, path: string): Promise<Session> {
   return { set: (data) => setData(path, data), stat: () => exists(path), close: () => client.close() };
 }
 
-async function start(sandbox: Sandbox): Promise<Target> {
-  const ports = await startServers(sandbox);
+async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
+  const names = serverNames('z', t);
+  const ports = await startServers(sandbox, names);
   const leader = await untilReady('The ensemble', () => leaderAmong(ports));
   const sessions = await Promise.all(
-    Array.from({ length: CONNECTIONS }, (_, at) => openSession(leader, `/n${at}`)),
+    Array.from({ length: Math.max(clients, CONNECTIONS) }, (_, at) => openSession(leader, `/n${at}`)),
   );
-  let turn = 0;
   return {
-    async write({ buffer, byteOffset, length }) {
-      await sessions[turn++ % CONNECTIONS]!.set(Buffer.from(buffer, byteOffset, length));
+    async write({ buffer, byteOffset, length }, writer) {
+      await sessions[writer % sessions.length]!.set(Buffer.from(buffer, byteOffset, length));
       return undefined;
     },
     async applied() {
@@ -98,6 +100,7 @@ async function start(sandbox: Sandbox): Promise<Target> {
       return { operations: stats.reduce((sum, { version }) => sum + version, 0) };
     },
     close: () => sessions.forEach((session) => session.close()),
+    primary: names[ports.indexOf(leader)],
   };
 }
 
@@ -107,14 +110,15 @@ export const zookeeper: System = {
   concurrencies: [1, 256, 1024, 4096],
   warmUpSeconds: 12,
   maxSize: 1_000_000,
-  describe() {
+  describe({ t, clients, topology }) {
+    if (topology !== 'loopback') return ONLY_LOOPBACK;
     if (!JARS.every((jar) => existsSync(jar))) {
       return { missing: 'ZooKeeper is not installed. Run `sudo apt-get install zookeeper`.' };
     }
     const args = [...JAVA_ARGS, 'org.apache.zookeeper.version.VersionInfoMain'];
     const version = /\d[\d.]*/.exec(spawnSync('java', args, { encoding: 'utf8' }).stdout)?.[0];
     return {
-      description: `${version} on 3 servers, driven at its leader over ${CONNECTIONS} connections; synced before the reply.`,
+      description: `${version} on ${2 * t + 1} servers, driven at its leader over ${Math.max(clients, CONNECTIONS)} connections; synced before the reply.`,
     };
   },
   start,

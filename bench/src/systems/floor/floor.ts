@@ -2,43 +2,39 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { nativeCrypto } from '@xpaxos/crypto';
+import { openClients } from '../../clients.ts';
 import { freePortRange, type Sandbox } from '../../sandbox.ts';
-import type { System, Target } from '../../system.ts';
-import { dial, ROLES, signed, verify, type Header } from './wire.ts';
+import type { Setup, System, Target } from '../../system.ts';
+import { dial, FULL_BYTES, joined, ROLES, sign, verify, type Bundle, type Reply } from './wire.ts';
 
 const SERVER = fileURLToPath(new URL('server.ts', import.meta.url));
-const BUNDLE_BYTES = 512 * 1024;
 
 type Acknowledge = (position: number) => void;
 
-async function start(sandbox: Sandbox): Promise<Target> {
-  const basePort = await freePortRange(ROLES.length);
-  for (const role of ROLES) {
-    const args = ['--import', 'tsx', SERVER, role, String(basePort), join(sandbox.directory, role)];
-    await sandbox.serve(role, process.execPath, args, 'ready');
-  }
-  const [primary, follower] = [await dial(basePort, 'primary'), await dial(basePort, 'follower')];
-  const sent: { readonly hash: string; readonly callers: Acknowledge[] }[] = [];
+async function openClient(sandbox: Sandbox, basePort: number, client: number): Promise<Target> {
+  const [primary, follower] = [await dial(basePort, 'primary'), await dial(basePort, 'follower', client)];
+  const sent: Acknowledge[][] = [];
   let payloads: Uint8Array[] = [];
   let callers: Acknowledge[] = [];
-  let [last, size] = [0, 0];
+  let size = 0;
 
   function flush(): void {
     if (callers.length === 0) return;
-    const bundle = Buffer.concat(payloads);
-    const hash = nativeCrypto.hash(bundle);
-    last += callers.length;
-    primary.send(signed({ last, signatures: {} }, hash, 'client'));
-    primary.send(bundle);
-    sent.push({ hash, callers });
+    const body = joined(payloads);
+    const signature = sign('client', nativeCrypto.hash(body));
+    primary.send(
+      JSON.stringify({ client, writes: callers.length, bytes: body.length, signature } satisfies Bundle),
+    );
+    primary.send(body);
+    sent.push(callers);
     [payloads, callers] = [[], []];
   }
 
   follower.on('message', (data: Buffer) => {
-    const header = JSON.parse(data.toString()) as Header;
+    const reply = JSON.parse(data.toString()) as Reply;
+    for (const role of ['primary', 'follower'] as const) verify(role, reply.digest, reply[role]);
     const oldest = sent.shift()!;
-    verify(header, oldest.hash, ['primary', 'follower']);
-    oldest.callers.forEach((acknowledge, at) => acknowledge(header.last - oldest.callers.length + at + 1));
+    oldest.forEach((acknowledge, at) => acknowledge(reply.last - oldest.length + at + 1));
   });
   return {
     write: (payload) =>
@@ -46,7 +42,7 @@ async function start(sandbox: Sandbox): Promise<Target> {
         size = payload.length;
         payloads.push(payload);
         if (callers.push(resolve) === 1) process.nextTick(flush);
-        if (callers.length * size >= BUNDLE_BYTES) flush();
+        if (callers.length * size >= FULL_BYTES) flush();
       }),
     applied() {
       const stored = (['primary', 'follower'] as const).map(
@@ -58,12 +54,25 @@ async function start(sandbox: Sandbox): Promise<Target> {
   };
 }
 
+async function start(sandbox: Sandbox, { clients }: Setup): Promise<Target> {
+  const basePort = await freePortRange(ROLES.length);
+  for (const role of ROLES) {
+    const args = ['--import', 'tsx', SERVER, role, String(basePort), join(sandbox.directory, role)];
+    await sandbox.serve(role, process.execPath, args, 'ready');
+  }
+  const target = await openClients(clients, (client) => openClient(sandbox, basePort, client));
+  return { ...target, primary: 'primary' };
+}
+
 export const floor: System = {
   name: 'floor',
   concurrencies: [1, 2048, 4096],
-  describe: () => ({
-    description:
-      'not a usable system, but the least that XPaxos must do in Node: three hops, a hash in each process, signatures, and a sync on 2 disks.',
-  }),
+  describe: ({ t, topology }) =>
+    t === 1 && topology === 'loopback'
+      ? {
+          description:
+            'not a usable system, but the least that XPaxos must do in Node: three hops, a hash in each process, signatures, and a sync on 2 disks.',
+        }
+      : { missing: 'it exists only for t = 1 on loopback.' },
   start,
 };
