@@ -47,10 +47,13 @@ export interface Link {
   readonly bufferedBytes: number;
   /** Never throws, and never changes `frame`. */
   send(frame: Uint8Array): void;
+  /** Stops reading from the network, so that a flood costs nothing. Frames that were read may still arrive. */
+  pause?(): void;
+  resume?(): void;
   close(): void;
 }
 
-/** A transport never calls these from inside `Link.send` or `Link.close`. */
+/** A transport never calls these from inside a method of a link. */
 export interface LinkEvents {
   /** At most one link per replica is open at a time: the old one is `closed` first. */
   opened(link: Link): void;

@@ -13,13 +13,20 @@ const linkOf = (peer: string, name = peer) => ({
   bufferedBytes: 0,
   close: vi.fn(),
   send: vi.fn(),
+  isPaused: false,
+  pause() {
+    this.isPaused = true;
+  },
+  resume() {
+    this.isPaused = false;
+  },
 });
 
 /** Serving a frame takes a millisecond. */
-function start() {
+function start(window = WINDOW) {
   const [deferred, served, refused] = [[], [], []];
   const clock = { monotonic: () => served.length, defer: (callback) => deferred.push(callback) };
-  const gate = new Gate(clock, WINDOW, {
+  const gate = new Gate(clock, window, {
     serve: (link, frame) => served.push({ name: link.name, frame }),
     refused: (link) => refused.push(link.name),
     guard: (action) => action(),
@@ -67,9 +74,20 @@ test('many links of one key cannot each queue a large frame, and a closed one le
   const links = Array.from({ length: 100 }, () => linkOf('a'));
   for (const link of links) gate.receive(link, new Uint8Array(WINDOW));
   expect(refused).toHaveLength(93);
+  expect(links.every(({ isPaused }) => isPaused)).toBe(true);
   gate.forget(links[0]);
-  turn();
+  for (let turns = 0; turns < 4; turns++) turn();
   expect(served).toHaveLength(8 + 6);
+  expect(links.filter(({ isPaused }) => isPaused)).toEqual([links[0]]);
+});
+
+test('a link is not read while it waits, and large frames pay for their reading in later turns', () => {
+  const { gate, served, turn } = start(6 * MIB);
+  const link = linkOf('a');
+  for (let count = 0; count < 3; count++) gate.receive(link, new Uint8Array(4 * MIB));
+  expect([served.length, link.isPaused]).toEqual([1, true]);
+  expect([turn(), turn(), turn(), turn()]).toEqual([[], ['a'], [], ['a']]);
+  expect(link.isPaused).toBe(false);
 });
 
 test('a small frame does not hold on to the buffer that it came in', () => {

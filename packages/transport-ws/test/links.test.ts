@@ -160,6 +160,19 @@ describe('silence', () => {
     await until(() => expect(server.history).toContain('closed client'));
   });
 
+  test('a paused link is not read, and does not count as silent', async () => {
+    const { replica, client } = await newCluster(1);
+    const [server, caller] = [await replica(0, { silenceMs: 300 }), await client()];
+    await until(() => expect([server.open.size, caller.open.size]).toEqual([1, 1]));
+    const [link] = server.open;
+    link.pause();
+    for (let count = 0; count < 4; count++) caller.linkTo(0).send(new Uint8Array(2 ** 16));
+    await sleep(600);
+    expect([server.frames.length, server.history]).toEqual([0, ['opened client']]);
+    link.resume();
+    await until(() => expect(server.frames).toHaveLength(4));
+  });
+
   test('an idle link outlives the limit, and so does one whose process stalls', async () => {
     const setup = await newCluster(2);
     const end = await setup.replica(0, { silenceMs: 500 });

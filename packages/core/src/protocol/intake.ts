@@ -1,6 +1,6 @@
 import type { Hash, PublicKey } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
-import type { Entry } from '../wire/entry.ts';
+import { totalWeight, type Entry } from '../wire/entry.ts';
 import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_IN_FLIGHT, QUEUED_WINDOWS_PER_KEY } from '../wire/limits.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { Context } from './context.ts';
@@ -13,6 +13,7 @@ const ENTRY_TARGET_WEIGHT = 2 ** 20;
 
 interface Watch {
   readonly since: number;
+  readonly weight: number;
   /** Entries that the primary built without it, long after it must have had it. */
   passedOver: number;
 }
@@ -69,11 +70,17 @@ export class Intake {
     return batch;
   }
 
-  /** A follower watches only a few bundles at a time, so that overload is never taken for censorship. */
+  /**
+   * A follower watches only a few bundles at a time, so that overload is never taken for censorship. A large one
+   * goes alone, since this member's votes wait behind it on the link.
+   */
   forwardTo(primary: ReplicaIndex): void {
     for (let bundle; this.watched.size < MAX_WATCHED && (bundle = this.requested.peek());) {
+      const { weight } = bundle;
+      if (this.watched.size > 0 && totalWeight([...this.watched.values()]) + weight > ENTRY_TARGET_WEIGHT)
+        return;
       this.requested.shift();
-      this.watched.set(bundle.digest, { since: this.context.time.running, passedOver: 0 });
+      this.watched.set(bundle.digest, { since: this.context.time.running, weight, passedOver: 0 });
       this.context.effects.sendAtOnce([primary], {
         type: 'forward',
         bundle,

@@ -41,6 +41,14 @@ export class SocketLink implements Link {
     this.socket?.sendFrame(frame);
   }
 
+  pause(): void {
+    this.socket?.pause?.();
+  }
+
+  resume(): void {
+    this.socket?.resume?.();
+  }
+
   close(): void {
     if (!this.socket) return;
     this.release(this.socket).close();

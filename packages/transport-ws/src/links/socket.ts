@@ -16,6 +16,9 @@ export interface Socket {
   sendFrame(frame: Uint8Array): void;
   /** The other end has proved its key: allow it full frames, and start to watch it for silence. */
   trust(): void;
+  /** A browser cannot, and need not: only replicas do it. */
+  pause?(): void;
+  resume?(): void;
   /** Gives what was sent a moment to leave. */
   close(): void;
   destroy(): void;

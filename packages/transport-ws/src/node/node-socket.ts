@@ -97,11 +97,19 @@ export class NodeSocket implements Socket {
     let bytesRead = tcp.bytesRead;
     let silentBeats = 0;
     this.heartbeat = setInterval(() => {
-      silentBeats = tcp.bytesRead === bytesRead ? silentBeats + 1 : 0;
+      silentBeats = tcp.bytesRead === bytesRead && !ws.isPaused ? silentBeats + 1 : 0;
       bytesRead = tcp.bytesRead;
       if (silentBeats >= BEATS_PER_TIMEOUT) this.fail(`silent for ${this.silenceMs} ms`);
       else if (ws.bufferedAmount === 0) ws.ping();
     }, this.silenceMs / BEATS_PER_TIMEOUT);
+  }
+
+  pause(): void {
+    this.#upgraded?.ws.pause();
+  }
+
+  resume(): void {
+    this.#upgraded?.ws.resume();
   }
 
   close(): void {
@@ -111,6 +119,7 @@ export class NodeSocket implements Socket {
     const { ws, tcp } = this.#upgraded;
     let bytes = 0;
     tcp.on('data', ({ length }) => (bytes += length) > CLOSING_BYTES && ws.pause());
+    ws.resume();
     ws.close();
   }
 
