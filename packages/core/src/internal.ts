@@ -56,3 +56,27 @@ export { decode, encode } from './wire/codec.ts';
 export { PAGE_HEADER_BYTES, RECORD_HEADER_BYTES, type StoredRecord } from './wire/page.ts';
 export { makeRead, type ReadRequest } from './wire/read.ts';
 export { answer, NO_RESULTS } from './wire/results.ts';
+
+// For the protocols that XPaxos is compared with.
+export { XPAXOS, type Stack } from './api/stack.ts';
+export type { ClientOptions } from './client/client-core.ts';
+export { Checkpoints, type StateJudge } from './protocol/checkpoints.ts';
+export { Context, type Time } from './protocol/context.ts';
+export { DurableState } from './protocol/durable-state.ts';
+export type { Effect } from './protocol/effects.ts';
+export { Fetcher } from './protocol/fetcher.ts';
+export type { Input, Stepper } from './protocol/inputs.ts';
+export { Intake } from './protocol/intake.ts';
+export { LazyReplication } from './protocol/lazy-replication.ts';
+export type { Log } from './protocol/log.ts';
+export { Pipeline } from './protocol/pipeline.ts';
+export type { RuntimeOptions } from './runtime/replica-runtime.ts';
+export { ReplyDesk, type Requester } from './runtime/reply-desk.ts';
+export { bundleText } from './wire/bundle.ts';
+export * as codec from './wire/codec.ts';
+export { entry } from './wire/entry.ts';
+export type { SparingCrypto } from './wire/hashing.ts';
+export { ENTRY_WEIGHT, MAX_ENTRIES_IN_FLIGHT } from './wire/limits.ts';
+export { point, type ClientMessage, type PeerMessage } from './wire/messages.ts';
+export { samePoint, statementText } from './wire/statement.ts';
+export type { Verified } from './wire/verifier.ts';

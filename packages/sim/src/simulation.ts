@@ -1,5 +1,5 @@
 import type { AnyMachine, Signer, XPaxosError } from '@xpaxos/core';
-import { isRead, type ClientCore, type Notice } from '@xpaxos/core/internal';
+import { isRead, type ClientCore, type Notice, type Stack } from '@xpaxos/core/internal';
 import { encodeCall, type Call, type Operation } from './checkers/history.ts';
 import { fingerprint, readable } from './checkers/observed-machine.ts';
 import { Referee } from './checkers/referee.ts';
@@ -29,9 +29,9 @@ export class Simulation {
   private readonly hooks: ReplicaHooks;
 
   /** The replicas start when time first passes. */
-  constructor(machine: AnyMachine, options: WorldOptions = {}) {
+  constructor(machine: AnyMachine, options: WorldOptions = {}, stack?: Stack) {
     this.machine = machine;
-    const world = (this.world = new World(options));
+    const world = (this.world = new World(options, stack));
     const referee = (this.referee = new Referee(world));
     this.hooks = {
       machineFor: (replica, position) => referee.watch(replica, this.machineFor(replica), position),

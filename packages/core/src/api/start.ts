@@ -1,18 +1,15 @@
-import { RemoteClient } from '../client/remote-client.ts';
 import type { ClientOptions } from '../client/client-core.ts';
 import { Source } from '../client/source.ts';
 import type { Cluster, Key } from '../config/cluster.ts';
-import { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import { defineMachine, type AnyMachine, type MachineDefinition } from '../machine/define-machine.ts';
 import type { Clock, Crypto, Logger, Storage, Transport } from '../ports.ts';
 import { checkIdentity, identify } from '../runtime/identity.ts';
 import { Journal } from '../runtime/journal.ts';
-import { ReplicaRuntime } from '../runtime/replica-runtime.ts';
 import { maxFrameBytes } from '../wire/limits.ts';
 import type { Identity } from '../wire/records.ts';
-import { Verifier } from '../wire/verifier.ts';
 import { BaseHandle, type HandleParts } from './handle.ts';
+import { XPAXOS, type Stack } from './stack.ts';
 
 interface StartOptions {
   readonly cluster: Cluster;
@@ -37,17 +34,18 @@ export interface StartReplicaOptions extends StartOptions {
 export async function startClient<Handle extends BaseHandle>(
   options: StartClientOptions,
   HandleClass: new (parts: HandleParts) => Handle,
+  stack: Stack = XPAXOS,
 ): Promise<Handle> {
   const { cluster, transport, crypto, clock, machine } = options;
   const signer = crypto.signer(options.key.secretKey);
-  const verifier = new Verifier(new Roster(cluster, crypto), crypto);
+  const verifier = stack.verifier(cluster, crypto, signer.publicKey);
   if (!verifier.roster.callerOf(signer.publicKey)) {
     throw new XPaxosError(
       'UNAUTHORIZED',
       'The key is not in the cluster file. Use a key that was made with that file.',
     );
   }
-  const client = new RemoteClient({ signer, verifier, clock, machine });
+  const client = stack.client({ signer, verifier, clock, machine });
   await transport.start(
     { cluster, crypto, signer, replica: undefined, maxFrameBytes: maxFrameBytes(cluster) },
     client,
@@ -60,10 +58,14 @@ export async function startClient<Handle extends BaseHandle>(
 }
 
 /** A damaged log may have held promises that cannot be had back from peers, so none of it is trusted. */
-async function openJournal(options: StartReplicaOptions, identity: Identity): Promise<[Journal, Identity]> {
-  const { cluster, storage, crypto, logger } = options;
+async function openJournal(
+  options: StartReplicaOptions,
+  identity: Identity,
+  newJournal: () => Journal,
+): Promise<[Journal, Identity]> {
+  const { cluster, storage, logger } = options;
   const open = async (): Promise<[Journal, Identity]> => {
-    const journal = new Journal(storage, crypto, cluster.windowBytes);
+    const journal = newJournal();
     const { hasSetAside } = await storage.open((encoded, extent) => {
       const stored = journal.replay(encoded, extent);
       if (stored) checkIdentity(stored, identity, storage.name);
@@ -90,21 +92,23 @@ async function openJournal(options: StartReplicaOptions, identity: Identity): Pr
 export async function startReplica<Handle extends BaseHandle>(
   options: StartReplicaOptions,
   HandleClass: new (parts: HandleParts) => Handle,
+  stack: Stack = XPAXOS,
 ): Promise<Handle & { readonly id: string }> {
   const { cluster, transport, storage, crypto, clock, logger, acceptNewResults } = options;
   const machine = defineMachine(options.machine as MachineDefinition<unknown, object, object>);
   const signer = crypto.signer(options.key.secretKey);
-  const verifier = new Verifier(new Roster(cluster, crypto), crypto);
+  const verifier = stack.verifier(cluster, crypto, signer.publicKey);
   const releaseAdapters = (): Promise<void> => transport.close().finally(() => storage.close());
   try {
     const [journal, identity] = await openJournal(
       options,
       identify(verifier.roster, signer.publicKey, machine, crypto),
+      () => new Journal(storage, verifier.crypto, cluster.windowBytes, stack.emptyState(crypto)),
     );
     const observer = {
       failed: (error: XPaxosError): void => clock.defer(() => void BaseHandle.stop(handle, error)),
     };
-    const runtime = new ReplicaRuntime({
+    const runtime = stack.replica({
       identity,
       signer,
       verifier,

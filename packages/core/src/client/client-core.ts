@@ -6,7 +6,7 @@ import { Docket } from '../protocol/docket.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Evidence } from '../wire/evidence.ts';
 import type { ClientMessage, MessageOf, ReplicaMessage } from '../wire/messages.ts';
-import type { MachineId } from '../wire/results.ts';
+import type { Answer, MachineId } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
 import type { Call } from './call.ts';
 import { certifiedAnswer, type Reply } from './check-reply.ts';
@@ -131,6 +131,12 @@ export class ClientCore {
     for (const listener of this.whenClosed) listener(reason);
   }
 
+  /** For a protocol whose answers are checked in another way than by a receipt. */
+  receiveChecked(reply: Reply, answer: Answer): void {
+    const lane = this.lanes.find((each) => each.awaits(reply));
+    if (lane && !this.closedBy) this.accept(lane, reply, answer);
+  }
+
   private viewMoved(): void {
     for (const lane of this.lanes) lane.viewMoved();
     for (const listener of this.listeners) listener.viewStarted?.(this.router.view);
@@ -145,7 +151,10 @@ export class ClientCore {
   private receiveReply(reply: Reply): void {
     const lane = this.lanes.find((each) => each.awaits(reply));
     const answer = lane && certifiedAnswer(this.options.verifier, reply);
-    if (!answer) return;
+    if (answer) this.accept(lane, reply, answer);
+  }
+
+  private accept(lane: Lane, reply: Reply, answer: Answer): void {
     this.position = Math.max(this.position, reply.receipt.position);
     lane.settle(reply, answer);
     if (this.router.proven(reply.receipt.view)) this.viewMoved();

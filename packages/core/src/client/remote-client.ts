@@ -39,7 +39,7 @@ export class RemoteClient implements LinkEvents {
     this.core.linkDown(replica, reason);
   }
 
-  private send(to: readonly ReplicaIndex[], message: ClientMessage): void {
+  protected send(to: readonly ReplicaIndex[], message: ClientMessage): void {
     const maxBuffered = BUFFERED_WINDOWS_PER_LINK * this.core.options.verifier.roster.cluster.windowBytes;
     const frame = encodeMessage(message);
     for (const replica of to) {

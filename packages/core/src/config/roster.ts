@@ -3,6 +3,15 @@ import type { Crypto, Hash, PublicKey } from '../ports.ts';
 import { FIRST_VIEW, listGroups, type Group, type ReplicaIndex } from '../protocol/groups.ts';
 import type { Cluster } from './cluster.ts';
 
+export interface Layout {
+  readonly t: number;
+  readonly groups: readonly Group[];
+}
+
+function xpaxosLayout(n: number): Layout {
+  return { t: (n - 1) / 2, groups: listGroups(n) };
+}
+
 /** Who is in a cluster, and who is active in each view. */
 export class Roster {
   readonly cluster: Cluster;
@@ -18,12 +27,16 @@ export class Roster {
   readonly fingerprint: Hash;
   private readonly callers = new Map<PublicKey, Caller>();
 
-  constructor(cluster: Cluster, crypto: Crypto) {
+  constructor(
+    cluster: Cluster,
+    crypto: Crypto,
+    { t, groups }: Layout = xpaxosLayout(cluster.replicas.length),
+  ) {
     this.cluster = cluster;
     this.n = cluster.replicas.length;
-    this.t = (this.n - 1) / 2;
+    this.t = t;
     this.everyone = cluster.replicas.map((_, index) => index);
-    this.groups = listGroups(this.n);
+    this.groups = groups;
     const replicas = cluster.replicas.map((replica) => ({ ...replica, role: 'replica' as const }));
     const clients = cluster.clients.toSorted((a, b) => (a.publicKey < b.publicKey ? -1 : 1));
     for (const { id, role, publicKey } of [...replicas, ...clients]) {

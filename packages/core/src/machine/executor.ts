@@ -5,6 +5,7 @@ import type { Bundle } from '../wire/bundle.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
 import { encode } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
+import type { SparingCrypto } from '../wire/hashing.ts';
 import type { ReadRequest } from '../wire/read.ts';
 import { answer, leafHash, MerkleTree, NO_RESULTS, runningHash, type MachineId } from '../wire/results.ts';
 import type { Archive } from './archive.ts';
@@ -58,7 +59,7 @@ export interface Thawed extends Tables {
 export interface ExecutorParts {
   readonly machine: AnyMachine;
   readonly roster: Roster;
-  readonly crypto: Crypto;
+  readonly crypto: SparingCrypto;
   readonly pages: Pages;
   readonly onFailure: FailureListener;
 }
@@ -83,7 +84,7 @@ export class Executor {
   constructor({ at, sessions, ids, state }: Thawed, parts: ExecutorParts) {
     const { machine, roster, crypto, pages, onFailure } = parts;
     this.roster = roster;
-    this.crypto = crypto;
+    this.crypto = crypto.forResults ?? crypto;
     this.machine = { name: machine.name, version: machine.version };
     this.host = new MachineHost(machine, state, at?.commandCount ?? 0, roster, onFailure);
     this.runner = new Runner(this.host, ids, pages);

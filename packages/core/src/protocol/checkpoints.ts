@@ -9,6 +9,12 @@ import type { Floor } from './log.ts';
 /** Replicas finish a checkpoint at different times, so a few are open at once. */
 const OPEN_CHECKPOINTS = 3;
 
+/** Judges whether this replica's state is sound. */
+export type StateJudge = Pick<
+  FaultDetector,
+  'needsRepair' | 'hasDiverged' | 'lastApplied' | 'diverged' | 'stateDropped' | 'holdAgainstCheckpoint'
+>;
+
 interface Transfer {
   readonly checkpoint: Checkpoint;
   /** Whether the machine's state is to be replaced by it, or only damaged chunks mended. */
@@ -22,7 +28,7 @@ function positionOf(checkpoint: Checkpoint | undefined): number {
 /** Agrees on checkpoints, lets go of the log behind them, and decides when to take state from the peers. */
 export class Checkpoints {
   private readonly context: Context;
-  private readonly detector: FaultDetector;
+  private readonly detector: StateJudge;
   /** This replica's own, which are on its disk and not yet stable. */
   private own: Manifest[] = [];
   private readonly votes = new Map<ReplicaIndex, Statement[]>();
@@ -39,7 +45,7 @@ export class Checkpoints {
   /** Faulty code diverges again, so each checkpoint is tried only once. */
   private repairedFrom = -1;
 
-  constructor(context: Context, detector: FaultDetector) {
+  constructor(context: Context, detector: StateJudge) {
     this.context = context;
     this.detector = detector;
     this.known = context.state.checkpoint;

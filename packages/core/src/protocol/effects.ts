@@ -54,6 +54,7 @@ export type Effect =
     }
   | { readonly type: 'evaluate'; readonly batch: ReadBatch }
   | { readonly type: 'send'; readonly to: readonly ReplicaIndex[]; readonly message: PeerMessage }
+  | { readonly type: 'send-frame'; readonly to: readonly ReplicaIndex[]; readonly frame: Uint8Array }
   /** Send these entries, reading them from disk if need be. */
   | {
       readonly type: 'serve';

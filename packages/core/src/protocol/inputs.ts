@@ -2,17 +2,22 @@ import type { Hash } from '../ports.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import type { Manifest } from '../wire/checkpoint.ts';
 import type { Pardon } from '../wire/evidence.ts';
-import type { PeerMessage } from '../wire/messages.ts';
+import type { MessageOf, PeerMessage } from '../wire/messages.ts';
 import type { ReadRequest } from '../wire/read.ts';
 import type { Verified } from '../wire/verifier.ts';
+import type { Time } from './context.ts';
+import type { Effect } from './effects.ts';
 import type { Applied } from './fault-detection.ts';
 import type { ReplicaIndex } from './groups.ts';
 import type { StoredEntry } from './log.ts';
 import type { ReadBatch } from './reads.ts';
+import type { StandingFacts } from './standing.ts';
 
 /** All that the runtime can tell the protocol. */
 export type Input =
   | { readonly type: 'message'; readonly from: ReplicaIndex; readonly message: PeerMessage }
+  /** In another protocol's own format. XPaxos gets none. */
+  | { readonly type: 'frame'; readonly from: ReplicaIndex; readonly frame: Uint8Array }
   | { readonly type: 'link'; readonly peer: ReplicaIndex; readonly up: boolean }
   | { readonly type: 'bundle'; readonly bundle: Verified<Bundle> }
   | { readonly type: 'read'; readonly request: ReadRequest }
@@ -34,3 +39,13 @@ export type Input =
   /** It has applied a bundle that it signed after it started. */
   | { readonly type: 'noop-applied'; readonly position: number }
   | { readonly type: 'closing' };
+
+/** What the runtime needs of a protocol. */
+export interface Stepper {
+  readonly standing: StandingFacts;
+  readonly final: number;
+  readonly wakeAt: number;
+  readonly isSettled: boolean;
+  readonly durableFaults: Omit<MessageOf<'faults'>, 'type'>;
+  step(input: Input, time: Time): Effect[];
+}

@@ -1,7 +1,7 @@
 import type { MessageOf } from '../wire/messages.ts';
 import type { Point, Receipt } from '../wire/statement.ts';
 import type { Context } from './context.ts';
-import type { ReplicaIndex } from './groups.ts';
+import type { Group, ReplicaIndex } from './groups.ts';
 
 /** Each push costs the passive replica a receipt to verify and a sync, so under load pushes are gathered. */
 const PUSH_INTERVAL_MS = 10;
@@ -25,9 +25,8 @@ export class LazyReplication {
   }
 
   /** There are as many followers as passive replicas, and each feeds one. */
-  viewStarted(view: number): void {
-    const { roster, self, state } = this.context;
-    const { followers, passives } = roster.group(view);
+  viewStarted({ followers, passives }: Pick<Group, 'followers' | 'passives'>): void {
+    const { self, state } = this.context;
     this.passive = passives[followers.indexOf(self)];
     this.pushed = this.weighed = state.receipted;
     this.unpushedWeight = 0;

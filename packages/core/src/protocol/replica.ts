@@ -13,7 +13,7 @@ import type { Effect } from './effects.ts';
 import { EntryRepair } from './entry-repair.ts';
 import { FaultDetector } from './fault-detection.ts';
 import type { ReplicaIndex } from './groups.ts';
-import type { Input } from './inputs.ts';
+import type { Input, Stepper } from './inputs.ts';
 import { Intake } from './intake.ts';
 import { LazyReplication } from './lazy-replication.ts';
 import { Reads } from './reads.ts';
@@ -22,7 +22,7 @@ import { extendProof, shortestProof, type Complaint } from './suspicion.ts';
 import { ViewChange } from './view-change.ts';
 
 /** XPaxos for one replica. It is deterministic and does no I/O: inputs and time go in, effects come out. */
-export class Protocol {
+export class Protocol implements Stepper {
   readonly standing: Standing;
   private readonly context: Context;
   private readonly detector: FaultDetector;
@@ -97,7 +97,7 @@ export class Protocol {
         return this.receive(input.from, input.message);
       case 'link':
         suspicion.linkChanged(input.peer, input.up, time.running);
-        return input.up ? this.greet(input.peer) : this.catchUp.linkLost(input.peer);
+        return input.up ? this.greet(input.peer) : this.catchUp.fetcher.linkLost(input.peer);
       case 'bundle':
         return this.intake.fromClient(input.bundle);
       case 'read':
@@ -135,6 +135,8 @@ export class Protocol {
         return this.tick();
       case 'noop-applied':
         return this.standing.noopApplied(input.position);
+      case 'frame':
+        return;
       case 'closing':
         this.standing.isClosing = true;
     }
@@ -179,7 +181,8 @@ export class Protocol {
       case 'checkpoint': {
         const { checkpoint, isNeeded } = message;
         const { position } = checkpoint.manifest;
-        const wasAsked = this.catchUp.hasAsked(from, position) || this.entryRepair.hasAsked(from, position);
+        const wasAsked =
+          this.catchUp.fetcher.hasAsked(from, position) || this.entryRepair.hasAsked(from, position);
         return this.checkpoints.receive(from, checkpoint, isNeeded && wasAsked);
       }
       case 'fetch':
@@ -322,7 +325,7 @@ export class Protocol {
     this.standDown();
     // Sent first, so that no member gets a message of this view before its START.
     effects.send(others, { type: 'start', start });
-    this.lazy.viewStarted(start.view);
+    this.lazy.viewStarted(this.context.roster.group(start.view));
     this.reads = new Reads(this.context, start);
     this.commonCase = new CommonCase(this.context, start, {
       intake: this.intake,

@@ -7,6 +7,11 @@ import type { ReplicaIndex } from './groups.ts';
 
 export type ProtocolRole = 'primary' | 'follower' | 'passive' | 'recovering';
 
+export type StandingFacts = Pick<
+  Standing,
+  'role' | 'isFit' | 'isRecovering' | 'hasDiverged' | 'isAwaitingState'
+>;
+
 interface Parts {
   readonly catchUp: CatchUp;
   readonly checkpoints: Checkpoints;

@@ -2,7 +2,7 @@ import type { Answers, Execution } from '../machine/executor.ts';
 import type { PublicKey } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { ReadBatch } from '../protocol/reads.ts';
-import type { Protocol } from '../protocol/replica.ts';
+import type { Stepper } from '../protocol/inputs.ts';
 import type { ClientMessage, ReplicaMessage } from '../wire/messages.ts';
 import { NO_RESULTS, runningHash } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
@@ -12,25 +12,27 @@ import type { Engine } from './engine.ts';
 import type { Journal } from './journal.ts';
 import type { PageStore } from './page-store.ts';
 import { ReaderDesk } from './reader-desk.ts';
-import { ReplyDesk, type Requester } from './reply-desk.ts';
+import type { ReplyDesk, Requester } from './reply-desk.ts';
 
 export interface ServiceParts {
-  readonly protocol: Protocol;
+  readonly protocol: Stepper;
   readonly engine: Engine;
   readonly journal: Journal;
   readonly pages: PageStore;
   readonly disputes: Disputes;
   readonly verifier: Verifier;
+  readonly replies: ReplyDesk;
 }
 
 /** Takes what clients ask of a replica, wherever they are, and sees that each gets its answer. */
 export class ClientService {
   readonly readers: ReaderDesk;
   private readonly parts: ServiceParts;
-  private readonly replies = new ReplyDesk();
+  private readonly replies: ReplyDesk;
 
   constructor(parts: ServiceParts) {
     this.parts = parts;
+    this.replies = parts.replies;
     this.readers = new ReaderDesk(parts.pages, () => parts.engine.executor?.history);
   }
 

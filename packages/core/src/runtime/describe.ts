@@ -3,7 +3,7 @@ import { XPaxosError } from '../errors.ts';
 import type { Logger } from '../ports.ts';
 import { kindOf } from '../protocol/docket.ts';
 import type { Notice } from '../protocol/effects.ts';
-import type { Standing } from '../protocol/standing.ts';
+import type { StandingFacts } from '../protocol/standing.ts';
 import type { Reason } from '../protocol/suspicion.ts';
 
 const REASONS: Record<Reason, string> = {
@@ -34,7 +34,7 @@ const DIVERGED =
   'If that does not help, its machine code differs from what made those results.';
 
 /** Why a replica takes no part, if it does not. */
-export function problemOf({ role, hasDiverged, isAwaitingState }: Standing): string | undefined {
+export function problemOf({ role, hasDiverged, isAwaitingState }: StandingFacts): string | undefined {
   if (isAwaitingState) return 'It is fetching or loading a checkpoint.';
   if (hasDiverged) return DIVERGED;
   return role === 'recovering' ? RECOVERING : undefined;

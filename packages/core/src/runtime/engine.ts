@@ -2,13 +2,12 @@ import { messageOf, XPaxosError } from '../errors.ts';
 import type { Execution, Executor } from '../machine/executor.ts';
 import type { Clock, Hash } from '../ports.ts';
 import type { Effect, Notice } from '../protocol/effects.ts';
-import type { Input } from '../protocol/inputs.ts';
-import type { Protocol } from '../protocol/replica.ts';
+import type { Input, Stepper } from '../protocol/inputs.ts';
 import { Applier, type ApplierParts } from './applier.ts';
 import type { Journal } from './journal.ts';
 import { RunningClock } from './running-clock.ts';
 
-export type OutwardEffect = Notice | Extract<Effect, { type: 'send' | 'serve' }>;
+export type OutwardEffect = Notice | Extract<Effect, { type: 'send' | 'send-frame' | 'serve' }>;
 
 export interface EngineListener {
   perform(effect: OutwardEffect): void;
@@ -23,7 +22,7 @@ export interface EngineListener {
 /** The loop around the protocol: step, persist, send, apply. */
 export class Engine {
   isStopped = false;
-  private readonly protocol: Protocol;
+  private readonly protocol: Stepper;
   private readonly journal: Journal;
   private readonly clock: Clock;
   private readonly listener: EngineListener;
@@ -33,7 +32,7 @@ export class Engine {
   private isTurnDue = false;
   private isLazyWriteDue = false;
 
-  constructor(protocol: Protocol, parts: ApplierParts, listener: EngineListener) {
+  constructor(protocol: Stepper, parts: ApplierParts, listener: EngineListener) {
     const { journal, chunks, pages, clock, roster } = (this.parts = parts);
     this.protocol = protocol;
     this.journal = journal;

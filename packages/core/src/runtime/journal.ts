@@ -18,7 +18,7 @@ interface Queued {
 
 /** A replica's records in storage: replayed at the start, then written with group commit. */
 export class Journal {
-  readonly state = new DurableState();
+  readonly state: DurableState;
   readonly cache: EntryCache;
   readonly storage: Storage;
   isWriting = false;
@@ -29,7 +29,13 @@ export class Journal {
   private firstOffset: number | undefined;
   private lastOffset = 0;
 
-  constructor(storage: Storage, crypto: Crypto, windowBytes: number) {
+  constructor(
+    storage: Storage,
+    crypto: Crypto,
+    windowBytes: number,
+    state: DurableState = new DurableState(),
+  ) {
+    this.state = state;
     this.storage = storage;
     this.crypto = crypto;
     this.cache = new EntryCache(storage, crypto, CACHED_WINDOWS * windowBytes);

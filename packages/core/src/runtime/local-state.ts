@@ -3,13 +3,13 @@ import type { LocalAccess } from '../client/source.ts';
 import type { Caller } from '../machine/define-machine.ts';
 import { decodeResults, type Result } from '../machine/operations.ts';
 import type { Clock, Hash } from '../ports.ts';
-import type { Protocol } from '../protocol/replica.ts';
+import type { Stepper } from '../protocol/inputs.ts';
 import type { Engine } from './engine.ts';
 import type { PageStore } from './page-store.ts';
 import type { LocalQuery, ReadQueue } from './read-queue.ts';
 
 export interface LocalParts {
-  readonly protocol: Protocol;
+  readonly protocol: Stepper;
   readonly engine: Engine;
   readonly reads: ReadQueue;
   readonly pages: PageStore;

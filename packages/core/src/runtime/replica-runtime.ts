@@ -7,6 +7,7 @@ import { pageBytesOf } from '../machine/pages.ts';
 import type { Clock, Link, LinkEvents, Logger, Signer } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
+import type { Stepper } from '../protocol/inputs.ts';
 import { Protocol } from '../protocol/replica.ts';
 import { decodeMessage, isForClient, isFromClient } from '../wire/messages.ts';
 import type { ClientMessage, Message, ReplicaMessage } from '../wire/messages.ts';
@@ -24,7 +25,7 @@ import type { Journal } from './journal.ts';
 import { LocalState } from './local-state.ts';
 import { PageStore } from './page-store.ts';
 import { ReadQueue } from './read-queue.ts';
-import type { Requester } from './reply-desk.ts';
+import { ReplyDesk, type Requester } from './reply-desk.ts';
 import { Switchboard, type Line } from './switchboard.ts';
 
 export interface RuntimeObserver {
@@ -47,17 +48,21 @@ export interface RuntimeOptions {
   readonly acceptNewResults?: boolean;
 }
 
+function xpaxosFor({ identity, signer, verifier, journal, acceptNewResults }: RuntimeOptions): Protocol {
+  return new Protocol(identity, signer, verifier, journal.state, acceptNewResults ?? false);
+}
+
 /** One running replica: it joins the protocol's engine to links, clients, and the application that embeds it. */
 export class ReplicaRuntime implements LinkEvents {
   /** The embedding application's calls take the same path as a remote client's. */
   readonly client: ClientCore;
-  readonly protocol: Protocol;
+  readonly protocol: Stepper;
   readonly switchboard: Switchboard;
   readonly state: LocalState;
+  protected readonly engine: Engine;
   private readonly options: RuntimeOptions;
   private readonly roster: Roster;
   private readonly self: ReplicaIndex;
-  private readonly engine: Engine;
   private readonly exchange: DataExchange;
   private readonly gate: Gate;
   private readonly disputes: Disputes;
@@ -66,18 +71,16 @@ export class ReplicaRuntime implements LinkEvents {
   private readonly lastProblems = new Map<ReplicaIndex, string>();
   private whenClosed: (() => void) | undefined;
 
-  constructor(options: RuntimeOptions) {
+  constructor(
+    options: RuntimeOptions,
+    protocol: Stepper = xpaxosFor(options),
+    replies: ReplyDesk = new ReplyDesk(),
+  ) {
     const { identity, signer, verifier, machine, journal, clock, logger } = (this.options = options);
     const roster = (this.roster = verifier.roster);
     this.self = identity.index;
     const { crypto } = verifier;
-    this.protocol = new Protocol(
-      identity,
-      signer,
-      verifier,
-      journal.state,
-      options.acceptNewResults ?? false,
-    );
+    this.protocol = protocol;
     const switchboard = (this.switchboard = new Switchboard(roster, identity));
     const onFailure = failureLog(logger, clock);
     const chunks = new ChunkStore(journal.storage, crypto);
@@ -98,7 +101,7 @@ export class ReplicaRuntime implements LinkEvents {
     ));
     this.exchange = new DataExchange({ ...parts, logger, switchboard, engine });
     const disputes = (this.disputes = new Disputes(roster, crypto, this.self));
-    this.service = new ClientService({ protocol: this.protocol, engine, journal, pages, disputes, verifier });
+    this.service = new ClientService({ protocol, engine, journal, pages, disputes, verifier, replies });
     const caller = roster.callerOf(signer.publicKey)!;
     this.state = new LocalState({ protocol: this.protocol, engine, reads, pages, clock, caller });
     this.gate = new Gate(clock, roster.cluster.windowBytes, {
@@ -241,6 +244,8 @@ export class ReplicaRuntime implements LinkEvents {
 
   private perform(effect: OutwardEffect): void {
     if (effect.type === 'send') return this.switchboard.send(effect.to, effect.message);
+    if (effect.type === 'send-frame')
+      return effect.to.forEach((to) => this.switchboard.peer(to)?.outbox.send(effect.frame));
     if (effect.type === 'serve') return this.exchange.serveEntries(effect);
     if (this.options.logger) logNotice(this.options.logger, this.roster, effect);
     this.options.observer.notice?.(effect);

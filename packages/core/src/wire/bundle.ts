@@ -2,6 +2,7 @@ import { concatBytes } from '@noble/hashes/utils.js';
 import type { Crypto, Hash, Signature, Signer } from '../ports.ts';
 import { bytes, count, encode, hex, mapped, oneOf, struct, text } from './codec.ts';
 import type { Codec, TypeOf } from './codec.ts';
+import type { SparingCrypto } from './hashing.ts';
 import { BUNDLE_WEIGHT, OPERATION_WEIGHT } from './limits.ts';
 import { Documents } from './msgpack.ts';
 
@@ -41,11 +42,19 @@ export function bundleText(cluster: string, digest: Hash): string {
   return `xpaxos/1 BUNDLE ${cluster} ${digest}`;
 }
 
-function parse(body: Uint8Array, digest: Hash, signature: Signature, crypto: Crypto): Bundle {
+function parse(body: Uint8Array, signatureOf: (digest: Hash) => Signature, crypto: SparingCrypto): Bundle {
   const documents = new Documents(body);
   const contents = header.read(documents.next(), crypto);
   const weight = body.length + BUNDLE_WEIGHT + contents.count * OPERATION_WEIGHT;
-  return { contents, body, operations: body.subarray(documents.offset), digest, signature, weight };
+  const digest = crypto.nameBundle?.(body.subarray(0, documents.offset)) ?? crypto.hash(body);
+  return {
+    contents,
+    body,
+    operations: body.subarray(documents.offset),
+    digest,
+    signature: signatureOf(digest),
+    weight,
+  };
 }
 
 export function sealBundle(
@@ -56,12 +65,11 @@ export function sealBundle(
 ): Bundle {
   const { operations } = contents;
   const body = concatBytes(encode(header, { ...contents, count: operations.length }), ...operations);
-  const digest = crypto.hash(body);
-  return parse(body, digest, signer.sign(bundleText(cluster, digest)), crypto);
+  return parse(body, (digest) => signer.sign(bundleText(cluster, digest)), crypto);
 }
 
 export const bundle: Codec<Bundle> = mapped(
   struct({ body: bytes, signature: hex(128) }),
-  ({ body, signature }, crypto) => parse(body, crypto.hash(body), signature, crypto),
+  ({ body, signature }, crypto) => parse(body, () => signature, crypto),
   (value) => value,
 );

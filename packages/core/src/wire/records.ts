@@ -48,6 +48,8 @@ const control = union({
   recovered: {},
   evidence: { evidence },
   pardon: { pardon },
+  /** For another protocol on this runtime, which checks `data` itself. XPaxos writes none. */
+  note: { data: { write: (data: unknown) => data, read: (data: unknown) => data } },
   /** Restates all but the entries, with a stable checkpoint, so that earlier records can go. */
   base: {
     /** The storage offset from which it relies on earlier entries. */

@@ -1,5 +1,5 @@
 import type { Signer } from '@xpaxos/core';
-import { RemoteClient, Verifier, type ClientCore } from '@xpaxos/core/internal';
+import type { ClientCore, RemoteClient } from '@xpaxos/core/internal';
 import type { Node } from './network.ts';
 import { Process } from './process.ts';
 import type { World } from './world.ts';
@@ -17,8 +17,8 @@ export class SimClient implements Node {
     this.signer = signer;
     this.publicKey = signer.publicKey;
     const process = new Process(world.scheduler, () => 0);
-    const verifier = new Verifier(world.roster, world.crypto);
-    this.running = { process, events: new RemoteClient({ signer, verifier, clock: process }) };
+    const verifier = world.stack.verifier(world.cluster, world.crypto, signer.publicKey);
+    this.running = { process, events: world.stack.client({ signer, verifier, clock: process }) };
     world.network.nodes.push(this);
     world.network.dialSoon();
   }

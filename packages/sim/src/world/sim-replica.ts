@@ -1,5 +1,5 @@
 import type { AnyMachine, Logger, Signer, XPaxosError } from '@xpaxos/core';
-import { identify, Journal, ReplicaRuntime, Verifier, type Notice } from '@xpaxos/core/internal';
+import { identify, Journal, type Notice, type ReplicaRuntime } from '@xpaxos/core/internal';
 import { Disk } from './disk.ts';
 import type { Node } from './network.ts';
 import { Process } from './process.ts';
@@ -52,24 +52,30 @@ export class SimReplica implements Node {
 
   start(): void {
     if (this.running) return;
-    const { crypto, roster, scheduler, network, cluster, trace } = this.world;
+    const { crypto, roster, scheduler, network, cluster, stack, trace } = this.world;
     const { signer, hooks } = this;
     trace?.(this.name, 'starts');
     const process = new Process(scheduler, () => this.skewMs);
-    const journal = new Journal(this.disk.storageFor(process), crypto, cluster.windowBytes);
+    const verifier = stack.verifier(cluster, crypto, signer.publicKey);
+    const journal = new Journal(
+      this.disk.storageFor(process),
+      verifier.crypto,
+      cluster.windowBytes,
+      stack.emptyState(crypto),
+    );
     if (this.disk.isCorrupt) this.disk.setAside();
     this.disk.replay((record, extent) => journal.replay(record, extent));
     journal.endReplay();
     const machine = hooks.machineFor(this, journal.state.checkpoint?.manifest.position ?? 0);
     const log = (message: string): void => trace?.(this.name, message);
     const logger: Logger | undefined = trace && { info: log, warn: () => undefined, error: log };
-    const events = new ReplicaRuntime({
+    const events = stack.replica({
       identity: {
         ...identify(roster, signer.publicKey, machine, crypto),
         replacesLostData: this.disk.hasSetAside,
       },
       signer,
-      verifier: new Verifier(roster, crypto),
+      verifier,
       machine,
       journal,
       clock: process,

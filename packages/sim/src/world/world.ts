@@ -1,6 +1,6 @@
 import { DEFAULT_SETTINGS, MAX_REPLICAS, XPaxosError } from '@xpaxos/core';
 import type { Cluster, Crypto, Settings, Signer } from '@xpaxos/core';
-import { Roster } from '@xpaxos/core/internal';
+import { XPAXOS, type Roster, type Stack } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { Network } from './network.ts';
 import { Random } from './random.ts';
@@ -22,6 +22,7 @@ const CLIENT_KEYS = 4;
 
 /** The time, network, keys and cluster file that the parts of one run share. */
 export class World {
+  readonly stack: Stack;
   readonly random: Random;
   readonly scheduler = new Scheduler();
   readonly network: Network;
@@ -34,10 +35,15 @@ export class World {
   /** Undefined unless the run is traced, so that `world.trace?.(…)` costs nothing otherwise. */
   readonly trace: ((who: string, what: string) => void) | undefined;
 
-  constructor({ seed = 1, replicas = 3, signatures = 'stand-in', trace, ...settings }: WorldOptions) {
-    if (!Number.isInteger(replicas) || replicas < 1 || replicas % 2 === 0 || replicas > MAX_REPLICAS) {
+  constructor(
+    { seed = 1, replicas = 3, signatures = 'stand-in', trace, ...settings }: WorldOptions,
+    stack: Stack = XPAXOS,
+  ) {
+    const isEven = replicas % 2 === 0 && stack === XPAXOS;
+    if (!Number.isInteger(replicas) || replicas < 1 || isEven || replicas > MAX_REPLICAS) {
       throw new XPaxosError('BAD_CONFIG', `"replicas" must be an odd number from 1 to ${MAX_REPLICAS}.`);
     }
+    this.stack = stack;
     const random = (this.random = new Random(seed));
     const entropy = random.fork();
     this.crypto = {
@@ -67,7 +73,7 @@ export class World {
       ...DEFAULT_SETTINGS,
       ...settings,
     };
-    this.roster = new Roster(this.cluster, this.crypto);
+    this.roster = stack.verifier(this.cluster, this.crypto, this.adminKey.publicKey).roster;
     const jitter = random.fork();
     this.network = new Network(this.scheduler, () => this.delta * jitter.between(0.01, 0.03));
     this.trace =

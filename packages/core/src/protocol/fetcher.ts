@@ -1,0 +1,103 @@
+import { parentOf, totalWeight, type Entry } from '../wire/entry.ts';
+import { samePoint, type Point } from '../wire/statement.ts';
+import type { Context } from './context.ts';
+import type { ReplicaIndex } from './groups.ts';
+
+/** Entries that come faster than the disk takes them are dropped, and fetched later. */
+const MAX_UNSYNCED_WINDOWS = 2;
+
+interface Pursuit {
+  readonly target: Point;
+  /** Everything from here up to the target is stored. */
+  reached: Point;
+  request: { readonly source: ReplicaIndex; readonly deadline: number } | undefined;
+}
+
+/** Fetches entries backwards from a trusted head, so each is checked by its hash as it arrives, whoever sent it. */
+export class Fetcher {
+  private readonly context: Context;
+  private pursuit: Pursuit | undefined;
+  private source: ReplicaIndex;
+  private unsyncedWeight = 0;
+
+  constructor(context: Context) {
+    this.context = context;
+    this.source = context.self;
+  }
+
+  /** For the answer to a fetch. */
+  receive(from: ReplicaIndex, entries: readonly Entry[]): void {
+    const { pursuit } = this;
+    if (pursuit?.request?.source !== from) return;
+    const isUseful = this.store(pursuit.reached, entries);
+    // A source that trickles is as bad as one that stalls. A useless answer waits for the deadline.
+    if (isUseful && totalWeight(entries) < this.context.roster.cluster.windowBytes / 8) this.changeSource();
+    if (isUseful) pursuit.request = undefined;
+  }
+
+  /** Whether `peer` was asked for entries that a checkpoint at `position` would replace. */
+  hasAsked(peer: ReplicaIndex, position: number): boolean {
+    return this.pursuit?.request?.source === peer && this.pursuit.reached.position <= position;
+  }
+
+  linkLost(peer: ReplicaIndex): void {
+    if (this.pursuit?.request?.source === peer) this.pursuit.request = undefined;
+  }
+
+  giveUp(): void {
+    this.pursuit = undefined;
+  }
+
+  /** Stores the entries that lead down from a trusted point, and says whether any was new. */
+  store(trusted: Point, entries: readonly Entry[]): boolean {
+    const { effects, roster, state } = this.context;
+    if (this.unsyncedWeight > MAX_UNSYNCED_WINDOWS * roster.cluster.windowBytes) return false;
+    let expected = trusted;
+    let weight = 0;
+    for (const entry of entries) {
+      if (entry.position > expected.position) continue;
+      if (!samePoint(entry, expected)) break;
+      expected = parentOf(entry);
+      if (state.log.find(entry)) continue;
+      effects.persist({ type: 'entry', entry });
+      weight += entry.weight;
+    }
+    this.unsyncedWeight += weight;
+    effects.whenDurable(() => (this.unsyncedWeight -= weight));
+    return weight > 0;
+  }
+
+  /** Whether the whole log up to `target` is stored. If not, it is fetched, in place of any other. */
+  pursue(target: Point): boolean {
+    const { log } = this.context.state;
+    if (!this.pursuit || !samePoint(this.pursuit.target, target)) {
+      this.pursuit = { target, reached: target, request: undefined };
+    }
+    const { pursuit } = this;
+    const reached = log.trace(pursuit.reached);
+    if (reached !== pursuit.reached) pursuit.request = undefined;
+    pursuit.reached = reached;
+    if (log.includes(reached) || reached.position <= log.floor.position) this.pursuit = undefined;
+    else this.request(pursuit);
+    return !this.pursuit;
+  }
+
+  private request(pursuit: Pursuit): void {
+    const { effects, roster, state, suspicion, time, self } = this.context;
+    if (pursuit.request && time.running < pursuit.request.deadline) return;
+    if (this.unsyncedWeight > roster.cluster.windowBytes) return;
+    if (pursuit.request || this.source === self || !suspicion.isConnected(this.source)) this.changeSource();
+    if (this.source === self) return;
+    pursuit.request = { source: this.source, deadline: time.running + suspicion.timeout / 2 };
+    const { position, head } = pursuit.reached;
+    // Below the end of this log the two have forked, and only what is final is sure to be shared.
+    const above = position > state.log.length ? state.log.length : this.context.final;
+    effects.sendAtOnce([this.source], { type: 'fetch', from: { position, head }, above });
+  }
+
+  private changeSource(): void {
+    const { others, suspicion, self } = this.context;
+    const connected = others.filter((peer) => suspicion.isConnected(peer));
+    this.source = connected.find((peer) => peer > this.source) ?? connected[0] ?? self;
+  }
+}
