@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/test/**'];
-const PACKAGES = 'browser|core|crypto|examples|fuzz|node|sim|storage-fs|testing|transport-ws';
+const PACKAGES = 'baselines|browser|core|crypto|examples|fuzz|node|sim|storage-fs|testing|transport-ws';
 
 const NODE = {
   regex: `^(node:|(${builtinModules.join('|')})$)`,
@@ -92,6 +92,13 @@ export default defineConfig(
   boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
   boundary('packages/node', ours('@xpaxos/(core|core/public|crypto|examples|storage-fs|transport-ws)')),
   boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
+  boundary(
+    'packages/baselines',
+    ours(
+      '@xpaxos/(core|core/internal|crypto|node/heap-headroom|node/new-cluster|sim/kit|storage-fs|transport-ws)',
+    ),
+  ),
+  boundary('packages/baselines/src/{paxos,pbft,shared,zyzzyva}', NODE, ours('@xpaxos/(core|core/internal)')),
   boundary('packages/testing', ours('@xpaxos/(core|crypto|node/new-cluster|sim)')),
   {
     files: ['packages/{core,browser}/src/**', 'packages/transport-ws/src/{links,browser}/**'],
@@ -99,7 +106,7 @@ export default defineConfig(
     rules: { 'no-restricted-globals': ['error', ...NODE_GLOBALS] },
   },
   {
-    files: ['packages/core/src/protocol/**'],
+    files: ['packages/core/src/protocol/**', 'packages/baselines/src/{paxos,pbft,shared,zyzzyva}/**'],
     ignores: TESTS,
     rules: {
       'no-restricted-globals': [

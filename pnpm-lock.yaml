@@ -116,6 +116,30 @@ importers:
         specifier: ^1.1.0
         version: 1.1.0
 
+  packages/baselines:
+    dependencies:
+      '@xpaxos/core':
+        specifier: workspace:*
+        version: link:../core
+      '@xpaxos/crypto':
+        specifier: workspace:*
+        version: link:../crypto
+      '@xpaxos/node':
+        specifier: workspace:*
+        version: link:../node
+      '@xpaxos/sim':
+        specifier: workspace:*
+        version: link:../sim
+      '@xpaxos/storage-fs':
+        specifier: workspace:*
+        version: link:../storage-fs
+      '@xpaxos/transport-ws':
+        specifier: workspace:*
+        version: link:../transport-ws
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+
   packages/browser:
     dependencies:
       '@xpaxos/core':

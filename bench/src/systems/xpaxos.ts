@@ -5,10 +5,10 @@ import { openClients } from '../clients.ts';
 import { CLI, Deployment } from '../deployment.ts';
 import type { System, Target, Totals } from '../system.ts';
 
-const MACHINE = fileURLToPath(new URL('byte-counter.js', import.meta.url));
+export const BYTE_COUNTER = fileURLToPath(new URL('byte-counter.js', import.meta.url));
 const PATIENT = { timeoutMs: 30_000 };
 
-type ByteCounter = Library.Machine<
+export type ByteCounter = Library.Machine<
   Totals,
   { write: (state: Totals, payload: Uint8Array) => number },
   { totals: (state: Totals) => Totals }
@@ -31,15 +31,14 @@ async function whenReady(handle: Library.Handle, calls: Omit<Target, 'close'>): 
   return { ...calls, close: () => handle.close() };
 }
 
-async function openCounter(deployment: Deployment): Promise<Target> {
-  const client = await deployment.connect<ByteCounter>();
+export function countingOn(client: Library.Client<ByteCounter>): Promise<Target> {
   return whenReady(client, {
     write: (payload) => client.commands.write(payload),
     applied: () => client.queries.totals(),
   });
 }
 
-function appendingTo(log: Library.Log<Uint8Array>): Promise<Target> {
+export function appendingTo(log: Library.Log<Uint8Array>): Promise<Target> {
   return whenReady(log, {
     write: async (payload) => (await log.append(payload)).index,
     applied: async () => ({ operations: await log.lastIndex() }),
@@ -88,6 +87,6 @@ export const xpaxosEmbedded = variant(
 );
 
 export const xpaxos = variant('xpaxos', 'a machine that only counts the bytes', {
-  machine: MACHINE,
-  open: openCounter,
+  machine: BYTE_COUNTER,
+  open: async (deployment) => countingOn(await deployment.connect<ByteCounter>()),
 });

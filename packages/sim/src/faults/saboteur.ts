@@ -39,11 +39,11 @@ export class Saboteur {
   private ambush: Episode | undefined;
 
   /** Everything is healed when `storm` ends. */
-  constructor(storm: Episode, stage: Stage) {
+  constructor(storm: Episode, stage: Stage, budget: Budget = new Budget(storm.sim)) {
     const { sim, random } = storm;
     this.storm = storm;
     this.stage = stage;
-    this.budget = new Budget(sim);
+    this.budget = budget;
     this.kinds = random.shuffled(NAMES).slice(0, random.integer(2, 6));
     this.goodSkews = sim.replicas.map(
       (replica) => (replica.skewMs = sim.world.cluster.skewMs * random.between(-0.45, 0.45)),

@@ -35,7 +35,7 @@ const KIB = 1024;
 const WEIGHED_EVERY = 16;
 const LOG_EVERY = 3;
 
-function plan(
+export function plan(
   seed: number,
 ): Plan & { readonly seed: number; readonly replicas: number; readonly mode: Mode } {
   const random = new Random(-seed);

@@ -1,0 +1,1 @@
+export { baseline, replicasFor, type BaselineName } from './stacks.ts';
