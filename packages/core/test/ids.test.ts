@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { IdIndex } from '../src/machine/ids/id-index.ts';
-import { keyOf } from '../src/machine/ids/id-node.ts';
+import { keyOf } from '../src/machine/ids/checked-parts.ts';
 import { IdTable } from '../src/machine/ids/id-table.ts';
 import { decodeResults, encodeResult, ResultKind } from '../src/machine/operations.ts';
 import { crypto, finish, MemoryPages } from './fixtures.ts';
@@ -30,16 +30,24 @@ test('the index finds every key, and a lookup reads a few blocks however many th
   const keys = upTo(60_000).map(key);
   const index = indexOf(pages, keys);
   expect(lookUp(index, keys)).toEqual(upTo(60_000).map((at) => [at]));
-  Object.assign(pages, { partBytes: 0, pageReads: 0 });
-  expect(
-    lookUp(
-      index,
-      upTo(1000).map((at) => key(-at)),
-    ).flat(),
-  ).toEqual([]);
-  // Three levels, and a block of 2 KiB in each.
-  expect(pages.partBytes / 1000).toBeLessThanOrEqual(3 * 2048 + 100);
-  expect(pages.pageReads).toBe(0);
+  const costOf = (each: IdIndex, wanted: number[]) => {
+    Object.assign(pages, { partBytes: 0, pageReads: 0 });
+    const found = lookUp(each, wanted).flat().length;
+    return { found, bytes: pages.partBytes / wanted.length, pages: pages.pageReads };
+  };
+  const absent = upTo(1000).map((at) => key(-at));
+  expect(costOf(index, absent)).toMatchObject({ found: 0, pages: 0 });
+  expect(costOf(index, absent).bytes).toBeLessThan(200);
+
+  // Without filters: three levels, and a block of 2 KiB in each. Each lookup brings one filter back.
+  const restored = new IdIndex(pages, crypto);
+  for (const chunk of index.freeze()) restored.restore(chunk);
+  const cold = costOf(restored, absent);
+  expect(cold).toMatchObject({ found: 0, pages: 1 });
+  expect(cold.bytes).toBeLessThanOrEqual(3 * 2048 + 100);
+  for (let round = 0; round < restored.hashes.length; round++) lookUp(restored, absent.slice(0, 300));
+  expect(costOf(restored, absent).bytes).toBeLessThan(500);
+  expect(costOf(restored, keys.slice(0, 2000)).found).toBe(2000);
 });
 
 test('keys that a caller ground out to share their first digits, or all of them, are found too', () => {
@@ -98,6 +106,25 @@ test('the table acts as a map with expiry, and a restored one is the same to the
     expect(live.hashes).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 10 });
+});
+
+test('a repeat of an old id reads a block of its page, and believes no damaged one', () => {
+  const pages = new MemoryPages(64 * 1024);
+  const table = new IdTable(pages, crypto, 1000);
+  const ids = upTo(3000);
+  const repeatAll = () => ids.map((at) => call(table, 0, String((at * 7) % 3000), 0, -1)![1]);
+  for (const at of ids) call(table, 0, String((at * 7) % 3000), 0, at);
+  expect(repeatAll()).toEqual(ids);
+  Object.assign(pages, { partBytes: 0, pageReads: 0, last: undefined });
+  expect(repeatAll()).toEqual(ids);
+  expect(pages.pageReads).toBe(0);
+  expect(pages.partBytes / ids.length).toBeLessThan(8192);
+
+  const readParts = pages.readParts.bind(pages);
+  pages.readParts = function* (parts) {
+    return (yield* readParts(parts)).map((part) => part!.fill(1));
+  };
+  expect(repeatAll()).toEqual(ids);
 });
 
 test('ids that differ only in a lone surrogate are different ids', () => {

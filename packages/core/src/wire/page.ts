@@ -32,6 +32,10 @@ export function writeRecordHeader(page: DataView, offset: number, time: number, 
   page.setUint32(offset + 8, length, true);
 }
 
+export function recordLengthAt(page: DataView, offset: number): number {
+  return page.getUint32(offset + 8, true);
+}
+
 /** For a page that was checked against its certified hash. */
 export function runOf(page: Uint8Array): Run {
   if (page[0] !== PAGE_VERSION) {
@@ -49,7 +53,7 @@ export function recordsOf({ first, body }: Run, from: number = first, to = Infin
   const records: StoredRecord[] = [];
   for (let index = first, offset = 0; offset < body.length && index <= to; index++) {
     const start = offset + RECORD_HEADER_BYTES;
-    const end = start + numbers.getUint32(offset + 8, true);
+    const end = start + recordLengthAt(numbers, offset);
     if (index >= from) {
       records.push({ index, time: numbers.getFloat64(offset, true), bytes: body.subarray(start, end) });
     }

@@ -3,8 +3,10 @@ import { Lru } from '../../lru.ts';
 import type { Crypto, Hash } from '../../ports.ts';
 import { count, decode, encode, inLists, list, union } from '../../wire/codec.ts';
 import type { Pages } from '../pages.ts';
-import { blocksFor, encodeNode, fencesOf, idNode, keyOf, merge, search, SLOT_BYTES } from './id-node.ts';
-import { slotsOf, type CheckedPart, type IdNode, type Slots } from './id-node.ts';
+import { readChecked } from './checked-parts.ts';
+import { blocksFor, encodeNode, fencesOf, idNode, merge, search, SLOT_BYTES } from './id-node.ts';
+import { slotsOf, type IdNode, type Slots } from './id-node.ts';
+import { KeyFilter } from './key-filter.ts';
 
 const FANOUT = 16;
 const ROOT = 1;
@@ -13,6 +15,13 @@ const MAX_DEPTH = 12;
 const NUMBERS_PER_CHUNK = 2 ** 16;
 const NODES_PER_CHUNK = 4096;
 const CACHED_FENCES_IN_PAGES = 8;
+/** Nodes down to this depth have a filter in memory: at most 273 of them, 21 MiB for 17 million ids. */
+const FILTERED_DEPTH = 2;
+/** At each depth: the first path, and how many keys belong to one node. */
+const LEVELS = Array.from({ length: MAX_DEPTH + 2 }, (_, depth) => ({
+  firstPath: FANOUT ** depth,
+  width: 2 ** (52 - 4 * depth),
+}));
 const NO_SLOTS = new Float64Array();
 
 const section = union({
@@ -21,12 +30,13 @@ const section = union({
 });
 
 function pathOf(key: number, depth: number): number {
-  return 2 ** (4 * depth) + Math.floor(key / 2 ** (52 - 4 * depth));
+  const { firstPath, width } = LEVELS[depth]!;
+  return firstPath + Math.floor(key / width);
 }
 
 /** The largest run of slots that belongs to one child of a node at `depth`. */
 function largestRun(slots: Slots, depth: number): { start: number; end: number } {
-  const width = 2 ** (48 - 4 * depth);
+  const { width } = LEVELS[depth + 1]!;
   let largest = { start: 0, end: 0 };
   for (let start = 0, end = 0; start < slots.length; start = end) {
     const limit = (Math.floor(slots[start]! / width) + 1) * width;
@@ -37,7 +47,7 @@ function largestRun(slots: Slots, depth: number): { start: number; end: number }
 }
 
 function addTo(lists: Map<number, number[]>, key: number, index: number): void {
-  lists.set(key, [...(lists.get(key) ?? []), index]);
+  lists.set(key, lists.get(key)?.concat(index) ?? [index]);
 }
 
 /**
@@ -51,6 +61,7 @@ export class IdIndex {
   private readonly slotsPerNode: number;
   private readonly fences: Lru;
   private readonly nodes = new Map<number, IdNode>();
+  private readonly filters = new WeakMap<IdNode, KeyFilter>();
   private depth = 0;
   private recent = new Map<number, number[]>();
   private recentCount = 0;
@@ -80,20 +91,30 @@ export class IdIndex {
   *findStored(keys: readonly number[]): Job<Map<number, number[]>> {
     const found = new Map<number, number[]>();
     const onDisk: { readonly key: number; readonly node: IdNode }[] = [];
+    let unfiltered: IdNode | undefined;
     for (const key of keys) {
       for (let depth = 0; depth <= this.depth; depth++) {
         const node = this.nodes.get(pathOf(key, depth));
-        const page = node && this.pages.peek(node.hash);
+        const filter = node && this.filters.get(node);
+        if (!node || filter?.mayHold(key) === false) continue;
+        if (!filter && depth <= FILTERED_DEPTH) unfiltered ??= node;
+        const page = this.pages.peek(node.hash);
         if (page) search(page, node.count, key, (index) => addTo(found, key, index));
-        else if (node) onDisk.push({ key, node });
+        else onDisk.push({ key, node });
       }
     }
+    // A restored index has no filters. They come back one at a time, so that no entry waits for them all.
+    if (unfiltered) this.filters.set(unfiltered, new KeyFilter(yield* this.read(unfiltered)));
     if (onDisk.length === 0) return found;
     const fences = yield* this.readFences(new Set(onDisk.map(({ node }) => node)));
     const wanted = onDisk.flatMap(({ key, node }) =>
       blocksFor(node, fences.get(node.hash)!, key).map((part) => ({ key, part })),
     );
-    const blocks = yield* this.readChecked(wanted.map(({ part }) => part));
+    const blocks = yield* readChecked(
+      this.pages,
+      this.crypto,
+      wanted.map(({ part }) => part),
+    );
     for (const [at, { key, part }] of wanted.entries()) {
       search(blocks[at]!, part.length / SLOT_BYTES, key, (index) => addTo(found, key, index));
     }
@@ -140,7 +161,7 @@ export class IdIndex {
 
   private *absorb(path: number, depth: number, arriving: Slots, first: number): Job<void> {
     const node = this.nodes.get(path);
-    let slots = merge(node ? slotsOf(yield* this.pages.read(node.hash), node) : NO_SLOTS, arriving, first);
+    let slots = merge(node ? yield* this.read(node) : NO_SLOTS, arriving, first);
     while (slots.length / 2 > this.slotsPerNode && depth < MAX_DEPTH) {
       const { start, end } = largestRun(slots, depth);
       yield* this.absorb(pathOf(slots[start]!, depth + 1), depth + 1, slots.subarray(start, end), first);
@@ -149,9 +170,15 @@ export class IdIndex {
     if (slots.length === 0) this.nodes.delete(path);
     else {
       const { page, ...facts } = encodeNode(slots, this.crypto);
-      this.place({ path, hash: this.pages.add(page, 'index'), ...facts });
+      const rewritten = { path, hash: this.pages.add(page, 'index'), ...facts };
+      this.place(rewritten);
+      if (depth <= FILTERED_DEPTH) this.filters.set(rewritten, new KeyFilter(slots));
     }
     yield 'busy';
+  }
+
+  private *read(node: IdNode): Job<Slots> {
+    return slotsOf(yield* this.pages.read(node.hash), node);
   }
 
   private place(node: IdNode): void {
@@ -162,22 +189,15 @@ export class IdIndex {
   private *readFences(nodes: ReadonlySet<IdNode>): Job<Map<Hash, Uint8Array | undefined>> {
     const fences = new Map([...nodes].map(({ hash }) => [hash, this.fences.get(hash)]));
     const lacking = [...nodes].filter(({ hash }) => !fences.get(hash));
-    for (const [at, bytes] of (yield* this.readChecked(lacking.map(fencesOf))).entries()) {
+    for (const [at, bytes] of (yield* readChecked(
+      this.pages,
+      this.crypto,
+      lacking.map(fencesOf),
+    )).entries()) {
       fences.set(lacking[at]!.hash, bytes);
       // A copy, since a part may share its buffer with much else.
       this.fences.set(lacking[at]!.hash, new Uint8Array(bytes));
     }
     return fences;
-  }
-
-  private *readChecked(parts: readonly CheckedPart[]): Job<Uint8Array[]> {
-    const read = parts.length > 0 ? yield* this.pages.readParts(parts) : [];
-    const checked: Uint8Array[] = [];
-    for (const [at, { hash, offset, length, checksum }] of parts.entries()) {
-      const bytes = read[at];
-      const isSound = bytes && keyOf(this.crypto.hash(bytes)) === checksum;
-      checked.push(isSound ? bytes : (yield* this.pages.read(hash)).slice(offset, offset + length));
-    }
-    return checked;
   }
 }

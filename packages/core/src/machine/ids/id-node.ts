@@ -3,6 +3,7 @@
 import type { ChunkPart, Crypto } from '../../ports.ts';
 import { count, hash, struct, type TypeOf } from '../../wire/codec.ts';
 import { numbersOf } from '../../wire/page.ts';
+import { keyOf, type CheckedPart } from './checked-parts.ts';
 
 export const SLOT_BYTES = 16;
 const SLOTS_PER_BLOCK = 128;
@@ -13,15 +14,6 @@ export type Slots = Float64Array;
 /** `checksum` is that of the fences, and `newest` the highest record index. */
 export const idNode = struct({ path: count, hash, count, newest: count, checksum: count });
 export type IdNode = TypeOf<typeof idNode>;
-
-export interface CheckedPart extends ChunkPart {
-  readonly checksum: number;
-}
-
-/** The first 52 bits of a hash, which a number holds exactly. */
-export function keyOf(digest: string): number {
-  return parseInt(digest.slice(0, 13), 16);
-}
 
 function blockCount(slots: number): number {
   return Math.ceil(slots / SLOTS_PER_BLOCK);

@@ -4,8 +4,9 @@ import type { Crypto, Hash } from '../../ports.ts';
 import { Archive } from '../archive.ts';
 import { encodeResult, ResultKind, type Operation } from '../operations.ts';
 import type { Pages } from '../pages.ts';
+import { keyOf } from './checked-parts.ts';
 import { IdIndex } from './id-index.ts';
-import { keyOf } from './id-node.ts';
+import { RecordFinder } from './record-finder.ts';
 
 /** Of each hash. A record is the id's, then the whole operation's, then the result. */
 const KEPT_DIGITS = 32;
@@ -21,19 +22,19 @@ export interface Claim {
 
 /** Remembers what each call with an id gave, for `idWindow`. It is on disk, so memory does not limit their number. */
 export class IdTable {
-  private readonly pages: Pages;
   private readonly crypto: Crypto;
   private readonly windowMs: number;
   private readonly records: Archive;
   private readonly index: IdIndex;
+  private readonly finder: RecordFinder;
   private hasRestoredRecords = false;
 
   constructor(pages: Pages, crypto: Crypto, windowMs: number) {
-    this.pages = pages;
     this.crypto = crypto;
     this.windowMs = windowMs;
     this.records = new Archive(pages, { ms: windowMs });
     this.index = new IdIndex(pages, crypto);
+    this.finder = new RecordFinder(pages, crypto);
   }
 
   get hashes(): Hash[] {
@@ -54,7 +55,9 @@ export class IdTable {
       const digests = id.slice(0, KEPT_DIGITS) + operation.slice(0, KEPT_DIGITS);
       return { key: keyOf(id), digests, stored: undefined };
     });
-    const found = yield* this.index.findStored(claims.flatMap((claim) => claim?.key ?? []));
+    const found = yield* this.index.findStored(
+      claims.filter((claim) => claim !== undefined).map(({ key }) => key),
+    );
     for (const claim of claims) if (claim) claim.stored = found.get(claim.key);
     return claims;
   }
@@ -68,8 +71,7 @@ export class IdTable {
     for (const index of [...stored, ...(this.index.findRecent(key) ?? [])].sort((a, b) => b - a)) {
       if (index < this.records.first) break;
       const [sealed] = this.records.sealedFrom(index, 1);
-      if (sealed) yield* this.pages.read(sealed.hash);
-      const { time, bytes } = this.records.record(index);
+      const { time, bytes } = sealed ? yield* this.finder.find(sealed, index) : this.records.record(index);
       if (now - time > this.windowMs) break;
       const first = bytesToHex(bytes.subarray(0, KEPT_DIGITS));
       if (first === digests) return bytes.subarray(KEPT_DIGITS);
