@@ -1,7 +1,9 @@
 import { XPaxosError } from '../errors.ts';
 import { keep, packToScratch } from './msgpack.ts';
+import { standInBehind, type StandIn } from './stand-in.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
-import { pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA, type Frame } from './values-refusal.ts';
+import { holeAt, pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA } from './values-refusal.ts';
+import type { Frame } from './values-refusal.ts';
 
 /**
  * Encodes undefined, null, booleans, numbers, bigints, strings, bytes, dates, arrays, plain objects, maps and
@@ -77,13 +79,14 @@ class Walk {
   }
 
   private object(value: object): unknown {
-    if (value instanceof Uint8Array) {
+    const standIn = standInBehind(value);
+    if (!standIn && value instanceof Uint8Array) {
       this.spend(VALUE_LIMITS.bytesSurcharge, value.length);
       // msgpackr's extensions belong to the process, and an application may have added one for its subclass.
       const isPlain = Object.getPrototypeOf(value) === Uint8Array.prototype;
       return isPlain ? value : new Uint8Array(value.buffer, value.byteOffset, value.length);
     }
-    if (Object.getPrototypeOf(value) === Date.prototype) {
+    if (!standIn && Object.getPrototypeOf(value) === Date.prototype) {
       refuseProperties(value);
       const time = (value as Date).getTime();
       return this.counted([Tag.date, Number.isNaN(time) ? null : time]);
@@ -96,11 +99,11 @@ class Walk {
         `it is nested too deeply (the limit is ${MAX_VALUE_DEPTH} levels, the call's own included). Flatten it.`,
       );
     }
-    return this.walkedOnce(value);
+    return this.walkedOnce(value, standIn);
   }
 
   // A few dozen objects that share parts can expand past the limits. Adding up known costs finds that at once.
-  private walkedOnce(value: object): unknown[] {
+  private walkedOnce(value: object, standIn: StandIn | undefined): unknown[] {
     const depth = this.frames.length;
     const known = this.walked?.get(value);
     if (known !== undefined && depth <= known.depth) {
@@ -108,7 +111,7 @@ class Walk {
       return known.plain;
     }
     const { itemsLeft, bytesLeft } = this;
-    const plain = this.container(value, itemsOf(value));
+    const plain = this.container(value, standIn?.tagged() ?? itemsOf(value));
     const items = itemsLeft - this.itemsLeft;
     if (items >= ITEMS_WORTH_REMEMBERING) {
       this.walked ??= new Map();
@@ -164,7 +167,7 @@ function arrayItems(array: unknown[]): unknown[] {
   const items = new Array<unknown>(length + 1);
   items[0] = Tag.array;
   for (let index = 0; index < length; index++) {
-    if (!(index in array)) throw new Refusal(`it has a hole at index ${index}. Fill it, or use a Map.`);
+    if (!(index in array)) throw holeAt(index);
     items[index + 1] = array[index];
   }
   // Unlike listing the keys, this makes no string for each index.
@@ -176,8 +179,9 @@ function arrayItems(array: unknown[]): unknown[] {
 
 function objectItems(tag: number, object: object): unknown[] {
   const keys = Object.keys(object);
-  const ownKeys = Reflect.ownKeys(object);
-  if (ownKeys.length !== keys.length) throw lostProperty(ownKeys.find((key, index) => key !== keys[index]));
+  // Together these two take half the time of `Reflect.ownKeys`.
+  if (Object.getOwnPropertyNames(object).length + Object.getOwnPropertySymbols(object).length !== keys.length)
+    throw lostProperty(Reflect.ownKeys(object).find((key, index) => key !== keys[index]));
   const items: unknown[] = [tag];
   for (const key of keys) items.push(key, (object as Record<string, unknown>)[key]);
   return items;

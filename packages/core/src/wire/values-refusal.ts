@@ -2,6 +2,7 @@ import { Tag } from './values-format.ts';
 
 export const SEND_DATA =
   'Use only undefined, null, booleans, numbers, bigints, strings, Uint8Array, Date, arrays, plain objects, Map and Set.';
+export const NO_HOLES = 'Fill it, or use a Map.';
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]{0,39}$/;
 
@@ -22,6 +23,10 @@ export class Refusal extends Error {
     super(message);
     this.isAboutWhole = isAboutWhole;
   }
+}
+
+export function holeAt(index: PropertyKey): Refusal {
+  return new Refusal(`it has a hole at index ${String(index)}. ${NO_HOLES}`);
 }
 
 export function refusalOfClass(value: object): Refusal {

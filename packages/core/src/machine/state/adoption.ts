@@ -1,6 +1,6 @@
-import { refusalOfError, SEND_DATA } from '../../wire/values-refusal.ts';
+import { NO_HOLES, refusalOfError, SEND_DATA } from '../../wire/values-refusal.ts';
 import { Cell, HOLE, isSettled, Kind } from './cell.ts';
-import { contentsOf, NO_HOLES } from './outside.ts';
+import { contentsOf } from './outside.ts';
 import { unsupported, type Place } from './place.ts';
 
 /** Copies ordinary objects into new cells, so that whoever still holds them holds nothing of the state. */

@@ -1,7 +1,10 @@
+import { STAND_IN } from '../../wire/stand-in.ts';
+import { Tag } from '../../wire/values-format.ts';
+import { holeAt, NO_HOLES } from '../../wire/values-refusal.ts';
 import { GONE, HOLE, type Cell } from './cell.ts';
-import { NO_HOLES, ordinaryProperty } from './outside.ts';
+import { ordinaryProperty } from './outside.ts';
 import { unsupported, type Place } from './place.ts';
-import { indexOf, targetShowing, VIEW, View, viewBehind } from './view.ts';
+import { indexOf, targetShowing, View, viewBehind } from './view.ts';
 import type { Visit } from './visit.ts';
 
 const TARGET = targetShowing([], (array: unknown[]) => [...array]);
@@ -18,12 +21,21 @@ export class ArrayView extends View {
     return this.cell.items.length - this.cell.gone;
   }
 
+  tagged(): unknown[] {
+    const items: unknown[] = [Tag.array];
+    for (let index = 0, { length } = this; index < length; index++) {
+      if (!this.holds(index)) throw holeAt(index);
+      items.push(this.peek(this.cell.gone + index));
+    }
+    return items;
+  }
+
   getPrototypeOf(): object {
     return Array.prototype as object;
   }
 
   get(_target: object, key: string | symbol, receiver: unknown): unknown {
-    if (key === VIEW) return this;
+    if (key === STAND_IN) return this;
     if (key === 'length') return this.length;
     const index = indexOf(key);
     if (index >= 0) return this.element(index);

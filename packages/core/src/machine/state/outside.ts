@@ -1,7 +1,5 @@
-import { Refusal, refusalOfClass } from '../../wire/values-refusal.ts';
+import { holeAt, Refusal, refusalOfClass } from '../../wire/values-refusal.ts';
 import { Kind } from './cell.ts';
-
-export const NO_HOLES = 'Fill it, or use a Map.';
 
 /** What an ordinary object holds, laid out as a cell would hold it. */
 export interface Contents {
@@ -41,7 +39,7 @@ export function cannotKeep(key: PropertyKey): string {
 
 function dataOf(object: object, key: PropertyKey): unknown {
   const descriptor = Reflect.getOwnPropertyDescriptor(object, key);
-  if (!descriptor) throw new Refusal(`it has a hole at index ${String(key)}. ${NO_HOLES}`);
+  if (!descriptor) throw holeAt(key);
   if (typeof key === 'symbol' || !descriptor.enumerable || !('value' in descriptor)) {
     throw new Refusal(cannotKeep(key));
   }

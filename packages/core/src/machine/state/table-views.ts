@@ -1,7 +1,9 @@
+import { STAND_IN } from '../../wire/stand-in.ts';
+import { Tag } from '../../wire/values-format.ts';
 import { GONE, Kind, type Cell } from './cell.ts';
 import { ordinaryProperty } from './outside.ts';
 import type { Place } from './place.ts';
-import { indexOf, targetShowing, VIEW, View, viewBehind } from './view.ts';
+import { indexOf, targetShowing, View, viewBehind } from './view.ts';
 import type { Visit } from './visit.ts';
 
 abstract class TableView extends View {
@@ -31,12 +33,19 @@ export class ObjectView extends TableView {
     super(visit, cell, place, OBJECT_TARGET);
   }
 
+  tagged(): unknown[] {
+    const { cell } = this;
+    const items: unknown[] = [cell.kind === Kind.object ? Tag.object : Tag.bareObject];
+    for (const at of this.placesOfKeys()) items.push(cell.items[at], this.peek(at + 1));
+    return items;
+  }
+
   getPrototypeOf(): object | null {
     return this.viewed.kind === Kind.object ? Object.prototype : null;
   }
 
   get(_target: object, key: string | symbol, receiver: unknown): unknown {
-    if (key === VIEW) return this;
+    if (key === STAND_IN) return this;
     const at = this.cell.find(key);
     if (at >= 0) return this.read(at + 1);
     return this.cell.kind === Kind.object ? Reflect.get(Object.prototype, key, receiver) : undefined;
@@ -48,16 +57,7 @@ export class ObjectView extends TableView {
   }
 
   ownKeys(): string[] {
-    const { cell } = this;
-    const indexes: number[] = [];
-    const names: string[] = [];
-    for (let at = cell.nextKey(0); at < cell.items.length; at = cell.nextKey(at + 2)) {
-      const key = cell.items[at] as string;
-      if (indexOf(key) < 0) names.push(key);
-      else indexes.push(Number(key));
-    }
-    indexes.sort((one, other) => one - other);
-    return indexes.map(String).concat(names);
+    return this.placesOfKeys().map((at) => this.cell.items[at] as string);
   }
 
   deleteProperty(_target: object, key: string | symbol): boolean {
@@ -67,6 +67,19 @@ export class ObjectView extends TableView {
 
   protected assign(key: string, value: unknown): void {
     this.store(key, value);
+  }
+
+  /** In the language's order: indexes first and rising, and then the others as they were added. */
+  private placesOfKeys(): number[] {
+    const { cell } = this;
+    const indexAt = (at: number): number => indexOf(cell.items[at] as string);
+    const ofIndexes: number[] = [];
+    const ofNames: number[] = [];
+    for (let at = cell.nextKey(0); at < cell.items.length; at = cell.nextKey(at + 2)) {
+      (indexAt(at) < 0 ? ofNames : ofIndexes).push(at);
+    }
+    if (ofIndexes.length === 0) return ofNames;
+    return ofIndexes.sort((one, other) => indexAt(one) - indexAt(other)).concat(ofNames);
   }
 }
 
@@ -82,12 +95,22 @@ export class CollectionView extends TableView {
     this.isMap = cell.kind === Kind.map;
   }
 
+  tagged(): unknown[] {
+    const { cell, isMap } = this;
+    const items: unknown[] = [isMap ? Tag.map : Tag.set];
+    for (let at = cell.nextKey(0); at < cell.items.length; at = cell.nextKey(at + 2)) {
+      items.push(this.peek(at));
+      if (isMap) items.push(this.peek(at + 1));
+    }
+    return items;
+  }
+
   getPrototypeOf(): object {
     return this.isMap ? Map.prototype : Set.prototype;
   }
 
   get(_target: object, key: string | symbol, receiver: unknown): unknown {
-    if (key === VIEW) return this;
+    if (key === STAND_IN) return this;
     const { cell } = this;
     if (key === 'size') return (cell.items.length - cell.gone) / 2;
     return (

@@ -1,14 +1,11 @@
-import { isSettled, type Cell } from './cell.ts';
+import { standInBehind, type StandIn } from '../../wire/stand-in.ts';
+import { Cell, isSettled, Kind } from './cell.ts';
 import { cannotKeep, ordinaryProperty } from './outside.ts';
 import { unsupported, type Place } from './place.ts';
 import type { Visit } from './visit.ts';
 
-/** Only a view's proxy answers to this key. */
-export const VIEW = Symbol('view');
-
 export function viewBehind(value: object): View | undefined {
-  const view = (value as { [VIEW]?: View })[VIEW];
-  return view?.proxy === value ? view : undefined;
+  return standInBehind(value) as View | undefined;
 }
 
 /** Logging looks at a proxy's target, which is empty, so the target tells it what to show. */
@@ -21,7 +18,7 @@ export function targetShowing<T extends object>(target: T, copy: (proxy: never) 
 }
 
 /** Makes a cell look like an ordinary object for one command or query. It is its own proxy's handler. */
-export abstract class View implements ProxyHandler<object> {
+export abstract class View implements ProxyHandler<object>, StandIn {
   readonly visit: Visit;
   readonly place: Place | undefined;
   readonly proxy: object;
@@ -44,6 +41,7 @@ export abstract class View implements ProxyHandler<object> {
     return this.visit === visit ? this.viewed : undefined;
   }
 
+  abstract tagged(): unknown[];
   abstract getPrototypeOf(): object | null;
   abstract getOwnPropertyDescriptor(target: object, key: string | symbol): PropertyDescriptor | undefined;
   protected abstract assign(key: string, value: unknown): void;
@@ -88,6 +86,12 @@ export abstract class View implements ProxyHandler<object> {
     if (at < cell.items.length) visit.journal.put(cell, at, item);
     else visit.journal.push(cell, item);
     if (!isSettled(item)) visit.settleLater(this.placeOf(at));
+  }
+
+  /** Like `read`, for `tagged`. Bytes that the handler has not seen need no copy. */
+  protected peek(at: number): unknown {
+    const item = this.cell.items[at];
+    return item instanceof Cell && item.kind === Kind.bytes ? (item.face ?? item.items[0]) : this.read(at);
   }
 
   protected cannotKeep(key: PropertyKey): Error {
