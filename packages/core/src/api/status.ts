@@ -25,7 +25,7 @@ function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Sta
     const finish = (): void => {
       cancel();
       core.listeners.delete(listener);
-      core.whenClosed.delete(finish);
+      stopWatching();
       resolve(statuses);
     };
     const finishIfComplete = (): void => {
@@ -42,7 +42,7 @@ function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Sta
     };
     const cancel = clock.after(timeoutMs, finish);
     core.listeners.add(listener);
-    core.whenClosed.add(finish);
+    const stopWatching = core.whenClosed.add(finish);
     send(core.router.reachable, request);
     finishIfComplete();
   });

@@ -40,7 +40,7 @@ export function within<T>(
   return new Promise((resolve, reject) => {
     if (signal?.aborted) throw aborted(signal);
     if (core.closedBy) throw core.closedBy;
-    const cleanups: Cancel[] = [() => core.whenClosed.delete(giveUp)];
+    const cleanups: Cancel[] = [];
     const settle: Callback<T> = (result) => {
       for (const cleanup of cleanups.splice(0)) cleanup();
       if (result instanceof XPaxosError) reject(result);
@@ -52,7 +52,7 @@ export function within<T>(
     };
     const timeOut = (): void =>
       giveUp(new XPaxosError('TIMEOUT', `No result within ${Math.ceil(timeoutMs)} ms. ${explain()}`));
-    core.whenClosed.add(giveUp);
+    cleanups.push(core.whenClosed.add(giveUp));
     if (signal) cleanups.push(onAbort(signal, () => giveUp(aborted(signal))));
     if (timeoutMs <= MAX_TIMER_MS) cleanups.push(core.options.clock.after(timeoutMs, timeOut));
     const cancel = begin(settle);

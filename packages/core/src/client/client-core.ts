@@ -4,6 +4,7 @@ import type { Callback, Clock, Signer } from '../ports.ts';
 import { proves } from '../protocol/check-evidence.ts';
 import { Docket } from '../protocol/docket.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
+import { Roll } from '../roll.ts';
 import type { Evidence } from '../wire/evidence.ts';
 import type { ClientMessage, MessageOf, ReplicaMessage } from '../wire/messages.ts';
 import type { Answer, MachineId } from '../wire/results.ts';
@@ -46,7 +47,7 @@ export class ClientCore {
   readonly news: News;
   readonly pages: PageFetcher;
   readonly listeners = new Set<Partial<ClientListener>>();
-  readonly whenClosed = new Set<(reason: XPaxosError) => void>();
+  readonly whenClosed = new Roll<(reason: XPaxosError) => void>();
   /** The latest that any answer was given at. */
   position = 0;
   private readonly lanes: readonly Lane[];
@@ -128,7 +129,7 @@ export class ClientCore {
     if (this.closedBy) return;
     for (const lane of this.lanes) lane.close(reason);
     this.pages.close();
-    for (const listener of this.whenClosed) listener(reason);
+    for (const listener of this.whenClosed.all()) listener(reason);
   }
 
   /** For a protocol whose answers are checked in another way than by a receipt. */

@@ -49,9 +49,8 @@ export class LocalState implements LocalAccess {
         done(decodeResults(result)[0]!, position);
       },
     };
-    reads.local.add(query);
     engine.requestTurn();
-    return () => reads.local.delete(query);
+    return reads.addLocal(query);
   }
 
   page(hash: Hash, done: (page: Uint8Array | undefined) => void): void {

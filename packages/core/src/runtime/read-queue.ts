@@ -3,6 +3,7 @@ import type { Caller } from '../machine/define-machine.ts';
 import type { Answers, Executor } from '../machine/executor.ts';
 import type { Clock } from '../ports.ts';
 import type { ReadBatch } from '../protocol/reads.ts';
+import { Roll } from '../roll.ts';
 
 /** A query of the application that embeds this replica. */
 export interface LocalQuery {
@@ -14,13 +15,18 @@ export interface LocalQuery {
   done(result: Uint8Array, position: number): void;
 }
 
+interface Waiting {
+  readonly query: LocalQuery;
+  readonly leave: () => boolean;
+}
+
 /** The reads that wait for a gap between two entries. */
 export class ReadQueue {
-  readonly local = new Set<LocalQuery>();
   /** Whether the state may be shown to the application. */
   isSound: () => boolean = () => true;
   onAnswered: (batch: ReadBatch, answers: Answers) => void = () => undefined;
   private readonly clock: Clock;
+  private readonly local = new Roll<Waiting>();
   /** In order of position. */
   private batches: ReadBatch[] = [];
 
@@ -33,6 +39,12 @@ export class ReadQueue {
     this.batches.push(batch);
   }
 
+  /** Returns a function that takes it back. */
+  addLocal(query: LocalQuery): () => void {
+    const leave: Waiting['leave'] = this.local.add({ query, leave: () => leave() });
+    return leave;
+  }
+
   /** What must run before the entry that follows `position`. */
   nextBatch(executor: Executor, position: number): Job<void> | undefined {
     while (this.batches[0] && this.batches[0].position < position) this.batches.shift();
@@ -40,8 +52,8 @@ export class ReadQueue {
   }
 
   dueLocally(executor: Executor, position: number): Job<void> | undefined {
-    if (this.local.size === 0 || !this.isSound()) return undefined;
-    const due = [...this.local].filter(({ after }) => after <= position);
+    if (this.local.isEmpty || !this.isSound()) return undefined;
+    const due = this.local.all().filter(({ query }) => query.after <= position);
     return due.length > 0 ? this.answerLocally(executor, due, position) : undefined;
   }
 
@@ -49,11 +61,11 @@ export class ReadQueue {
     this.onAnswered(batch, yield* executor.read(batch.requests, batch.time));
   }
 
-  /** A query stays in the set until it is answered, in case the state is replaced meanwhile. */
-  private *answerLocally(executor: Executor, due: readonly LocalQuery[], position: number): Job<void> {
-    for (const query of due) {
+  /** A query stays on the roll until it is answered, in case the state is replaced meanwhile. */
+  private *answerLocally(executor: Executor, due: readonly Waiting[], position: number): Job<void> {
+    for (const { query, leave } of due) {
       const { results } = yield* executor.query(query.operation, 1, this.clock.now(), query.caller);
-      if (this.local.delete(query)) query.done(results, position);
+      if (leave()) query.done(results, position);
       yield 'busy';
     }
   }
