@@ -21,8 +21,8 @@ export interface Server {
   readonly pid: number;
   /** What it last wrote to standard error. */
   output(): string;
-  /** Ends it as a crash would. It is then no casualty. */
-  kill(): Promise<void>;
+  /** Ends it, by default as a crash would. It is then no casualty. */
+  kill(signal?: NodeJS.Signals): Promise<void>;
 }
 
 /** A temporary directory and the processes that use it. Both go on `close`, or when this process exits. */
@@ -56,8 +56,8 @@ export class Sandbox {
     return {
       pid: child.process.pid!,
       output: () => child.output,
-      kill: async () => {
-        child.process.kill('SIGKILL');
+      kill: async (signal = 'SIGKILL') => {
+        child.process.kill(signal);
         await child.ended;
         this.children.splice(this.children.indexOf(child), 1);
       },

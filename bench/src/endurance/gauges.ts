@@ -10,6 +10,14 @@ export function memoryMiB(pid: number, which: 'peak' | 'now'): number {
   return Number(field.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 }
 
+/** The time that the threads of a process have spent on a core. It needs Linux. */
+export function cpuMs(pid: number): number {
+  const nanoseconds = readdirSync(`/proc/${pid}/task`).map((thread) =>
+    parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8')),
+  );
+  return nanoseconds.reduce((sum, each) => sum + each, 0) / 1e6;
+}
+
 /** By allocated blocks, since segments are sparse. */
 export function diskMiB(directory: string): number {
   const blocks = readdirSync(directory, { recursive: true, encoding: 'utf8' })

@@ -1,14 +1,11 @@
-import { tmpdir } from 'node:os';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { describeHardware } from '../hardware.ts';
-import { directory, listOf, wholeNumber } from '../options.ts';
+import { Command, Option } from 'commander';
+import { listOf, wholeNumber } from '../options.ts';
 import { runProgram } from '../run-program.ts';
 import { checkpoints } from './checkpoints.ts';
 import { history } from './history.ts';
 import { ids } from './ids.ts';
 import { longLog } from './long-log.ts';
-import { reads } from './reads.ts';
-import type { RigOptions } from './rig.ts';
+import { minutes, scenariosOf } from './scenarios.ts';
 import { soak } from './soak.ts';
 import { transfer } from './transfer.ts';
 import { undo } from './undo.ts';
@@ -17,26 +14,7 @@ const program = new Command('bench:endurance').description(
   'Measures three replicas on this machine over long runs and with large states. It needs Linux.',
 );
 
-function minutes(text: string): number {
-  if (Number(text) >= 0.05 && Number(text) <= 120) return Number(text);
-  throw new InvalidArgumentError('Give a number from 0.05 to 120.');
-}
-
-function scenario(name: string, description: string): Command {
-  return program
-    .command(name)
-    .description(description)
-    .option('--concurrency <count>', 'the number of outstanding writes', wholeNumber(2 ** 16), 2048)
-    .option('--dir <path>', 'where the cluster keeps its data while it runs', directory, tmpdir())
-    .option('--patience <minutes>', 'the longest wait for any one stage', minutes, 15)
-    .hook('preAction', (command) => {
-      const { dir, concurrency } = command.opts<RigOptions>();
-      const { cpu, cores, os, node, dataInMemory } = describeHardware(dir);
-      console.log(`${cpu}, ${cores} cores, ${os}, Node ${node}. ${concurrency} writes outstanding.`);
-      if (dataInMemory)
-        console.log('The data is in memory, where a sync costs nothing. Give --dir on a disk.');
-    });
-}
+const scenario = scenariosOf(program);
 
 function stateScenario(name: string, description: string): Command {
   const state = new Option('--state <kind>', 'kept by xpaxos, or by the machine in files');
@@ -90,8 +68,5 @@ scenario('ids', 'throughput and memory as the number of remembered ids grows')
     [1e5, 1e6, 5e6],
   )
   .action(ids);
-scenario('reads', 'linearizable and local queries on the kv example')
-  .option('--sizes <list>', 'the sizes of the values', listOf(wholeNumber(2 ** 20)), [100, 1024, 65_536])
-  .action(reads);
 
 await runProgram(program);

@@ -1,9 +1,10 @@
 import { existsSync, renameSync, statfsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, ClusterStatus, ReplicaStatus } from 'xpaxos';
-import { Deployment, REPLICAS } from '../deployment.ts';
+import { Deployment } from '../deployment.ts';
 import { Sandbox } from '../sandbox.ts';
 import type { Server } from '../sandbox.ts';
+import { DEFAULT_SETUP } from '../system.ts';
 import { CheckpointWatch } from './checkpoint-watch.ts';
 import { figure } from './format.ts';
 import { memoryMiB } from './gauges.ts';
@@ -24,9 +25,11 @@ export interface RigOptions {
 
 export interface Setup extends RigOptions {
   readonly workload: Workload;
+  /** The faults that the cluster is sized for; 1 by default. */
+  readonly t?: number;
 }
 
-/** Three replica processes and a load on them. */
+/** Replica processes and a load on them. */
 export class Rig {
   readonly deployment: Deployment;
   readonly load: SteadyLoad;
@@ -48,10 +51,10 @@ export class Rig {
   static async run<Result>(setup: Setup, measure: (rig: Rig) => Promise<Result>): Promise<Result> {
     const sandbox = new Sandbox(setup.dir);
     try {
-      const deployment = await Deployment.create(sandbox);
+      const deployment = await Deployment.create(sandbox, { ...DEFAULT_SETUP, t: setup.t ?? 1 });
       await using client = await deployment.connect();
       const rig = new Rig(setup, sandbox, deployment, client);
-      await Promise.all(REPLICAS.map((id) => rig.start(id)));
+      await Promise.all(deployment.network.replicas.map((id) => rig.start(id)));
       await client.ready(STATUS);
       rig.load.start();
       const result = await measure(rig);
@@ -69,8 +72,8 @@ export class Rig {
     this.servers.set(id, await this.deployment.serve(id, this.setup.workload.machine(this.deployment, id)));
   }
 
-  async kill(id: string): Promise<void> {
-    await this.servers.get(id)!.kill();
+  async kill(id: string, signal?: NodeJS.Signals): Promise<void> {
+    await this.servers.get(id)!.kill(signal);
     this.servers.delete(id);
   }
 

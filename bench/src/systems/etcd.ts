@@ -4,7 +4,7 @@ import { Etcd3 } from 'etcd3';
 import { openClients } from '../clients.ts';
 import { MAX_SIZE } from '../options.ts';
 import { freePortRange } from '../sandbox.ts';
-import type { Sandbox } from '../sandbox.ts';
+import type { Sandbox, Server } from '../sandbox.ts';
 import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';
 import { ONLY_LOOPBACK, serverNames } from './peers.ts';
@@ -14,12 +14,18 @@ const QUOTA_BYTES = 8 * 2 ** 30;
 /** A transaction takes 128 operations by default, and may name a key only once. */
 const KEYS = Array.from({ length: 128 }, (_, at) => Buffer.from(`k${at}`));
 
-/** Returns the URL on which each server takes clients. */
-async function startServers(sandbox: Sandbox, names: readonly string[]): Promise<string[]> {
+export interface EtcdCluster {
+  readonly servers: readonly Server[];
+  /** Where each takes clients. */
+  readonly urls: readonly string[];
+  readonly leader: number;
+}
+
+export async function startEtcd(sandbox: Sandbox, names: readonly string[]): Promise<EtcdCluster> {
   const basePort = await freePortRange(2 * names.length);
   const urls = names.map((_, at) => `http://127.0.0.1:${basePort + at}`);
   const peers = names.map((_, at) => `http://127.0.0.1:${basePort + names.length + at}`);
-  await Promise.all(
+  const servers = await Promise.all(
     names.map((name, at) => {
       const flags = {
         name,
@@ -36,7 +42,7 @@ async function startServers(sandbox: Sandbox, names: readonly string[]): Promise
       return sandbox.serve(name, 'etcd', args, 'ready to serve client requests');
     }),
   );
-  return urls;
+  return { servers, urls, leader: await untilReady('The cluster', () => leaderAmong(urls)) };
 }
 
 async function leads(client: Etcd3): Promise<boolean> {
@@ -44,7 +50,7 @@ async function leads(client: Etcd3): Promise<boolean> {
   return header.member_id === leader;
 }
 
-function connectTo(hosts: string): Etcd3 {
+export function connectTo(hosts: string): Etcd3 {
   // Without a pool of its own, each client would share one connection with the others.
   return new Etcd3({
     hosts,
@@ -101,8 +107,7 @@ async function openClient(url: string): Promise<Target> {
 
 async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
   const names = serverNames('e', t);
-  const urls = await startServers(sandbox, names);
-  const leader = await untilReady('The cluster', () => leaderAmong(urls));
+  const { urls, leader } = await startEtcd(sandbox, names);
   return { ...(await openClients(clients, () => openClient(urls[leader]!))), primary: names[leader] };
 }
 

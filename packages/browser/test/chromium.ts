@@ -1,28 +1,10 @@
-import { accessSync, constants } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-const MISSING = 'Chromium is not on PATH. Install it, or set XPAXOS_CHROMIUM to its executable';
-
-function isExecutable(path) {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function onPath() {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable);
-}
+import { findChromium, MISSING_CHROMIUM as MISSING } from '../../../scripts/find-chromium.ts';
 
 /** A blank page. Without Chromium it skips the test, unless XPAXOS_REQUIRE_CHROMIUM is set. */
 export async function newPage(skip, args = []) {
-  const executablePath = process.env.XPAXOS_CHROMIUM || onPath();
+  const executablePath = findChromium();
   if (!executablePath) {
     if (process.env.XPAXOS_REQUIRE_CHROMIUM) throw new Error(`${MISSING}.`);
     // The default reporter leaves out the reason for a skip.

@@ -16,7 +16,7 @@ export { withSchemasApplied } from './machine/schemas.ts';
 export { proves } from './protocol/check-evidence.ts';
 export { kindOf } from './protocol/docket.ts';
 export type { Notice } from './protocol/effects.ts';
-export type { ReplicaIndex } from './protocol/groups.ts';
+export { listGroups, type ReplicaIndex } from './protocol/groups.ts';
 export { identify } from './runtime/identity.ts';
 export { Journal } from './runtime/journal.ts';
 export { ReplicaRuntime } from './runtime/replica-runtime.ts';
