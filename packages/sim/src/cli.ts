@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { positive } from './flags.ts';
 import { runCampaign, serveSeeds, type Campaign } from './runs/pool.ts';
 import { runSeed, type SeedOptions, type SeedResult } from './runs/seed.ts';
 import { Tally } from './runs/tally.ts';
@@ -14,11 +15,6 @@ interface Flags extends Omit<SeedOptions, 'trace'> {
 }
 
 const PROGRESS_MS = 10_000;
-
-function positive(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
-  return Number(text);
-}
 
 function clusterSize(text: string): number {
   if (!/^[3579]$/.test(text)) throw new InvalidArgumentError('Give 3, 5, 7 or 9.');

@@ -7,6 +7,7 @@ export { Budget } from './faults/budget.ts';
 export { Conditions } from './faults/conditions.ts';
 export { Episode } from './faults/episode.ts';
 export { Saboteur } from './faults/saboteur.ts';
+export { positive } from './flags.ts';
 export { Gang } from './liars/gang.ts';
 export { LIES } from './liars/lies.ts';
 export { Plot } from './liars/plot.ts';

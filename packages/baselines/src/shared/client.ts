@@ -1,6 +1,6 @@
 import type { Crypto, Link } from '@xpaxos/core';
 import { answer, codec, NO_RESULTS, RemoteClient, samePoint, Verifier } from '@xpaxos/core/internal';
-import type { ClientMessage, ClientOptions, ReplicaIndex } from '@xpaxos/core/internal';
+import type { Bundle, ClientMessage, ClientOptions, ReplicaIndex } from '@xpaxos/core/internal';
 import { isEnvelope, type Envelopes } from './envelopes.ts';
 import { ADDRESS_DIGITS, type MessageOf } from './messages.ts';
 import { asReceipt } from './unsigned.ts';
@@ -20,7 +20,8 @@ function agree(a: Answer, b: Answer): boolean {
 export class BaselineClient extends RemoteClient {
   private readonly envelopes: Envelopes;
   private readonly needed: number;
-  private readonly address: string;
+  private readonly listening: Uint8Array;
+  private readonly sent = new WeakSet<Bundle>();
   /** By bundle: each replica's latest. */
   private readonly answers = new Map<string, Map<ReplicaIndex, Answer>>();
 
@@ -35,11 +36,11 @@ export class BaselineClient extends RemoteClient {
     super({ ...options, verifier: new Verifier(roster, addressing) });
     this.envelopes = envelopes;
     this.needed = needed;
-    this.address = address;
+    this.listening = envelopes.toReplicas({ type: 'listen', address });
   }
 
   override opened(link: Link): void {
-    link.send(this.envelopes.toReplicas({ type: 'listen', address: this.address }));
+    link.send(this.listening);
     super.opened(link);
   }
 
@@ -51,6 +52,12 @@ export class BaselineClient extends RemoteClient {
 
   /** No baseline has a way round the log, so queries are sent through it. */
   protected override send(to: readonly ReplicaIndex[], message: ClientMessage): void {
+    if (message.type === 'request') {
+      // A bundle that is sent again may have gone unanswered because its replicas never heard the address.
+      if (this.sent.has(message.bundle))
+        for (const replica of to) this.links.get(replica)?.send(this.listening);
+      this.sent.add(message.bundle);
+    }
     if (message.type !== 'read') return super.send(to, message);
     const { core } = this;
     core.options.clock.defer(() => core.receive(0, { type: 'read-failed', request: message.request.digest }));

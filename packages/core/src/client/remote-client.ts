@@ -10,7 +10,7 @@ const BUFFERED_WINDOWS_PER_LINK = 3;
 /** A client that has links of its own. */
 export class RemoteClient implements LinkEvents {
   readonly core: ClientCore;
-  private readonly links = new Map<ReplicaIndex, Link>();
+  protected readonly links = new Map<ReplicaIndex, Link>();
 
   constructor(options: Omit<ClientOptions, 'send'>) {
     this.core = new ClientCore({ ...options, send: (to, message) => this.send(to, message) });

@@ -1,0 +1,1 @@
+export { runFaultMatrix, type Cell, type FaultMatrix } from '@xpaxos/baselines/matrix';
