@@ -7,10 +7,32 @@ import type { Settings } from './sweep.ts';
 /** Within the largest operation that xpaxos takes by default. */
 export const MAX_SIZE = 4 * 2 ** 20;
 
-export interface Options extends Settings {
-  readonly systems: readonly string[];
+export const EXPERIMENTS = [
+  'headline',
+  'variants',
+  'clients',
+  'curves',
+  'costs',
+  'crashes',
+  'faults',
+  'nines',
+] as const;
+export type Experiment = (typeof EXPERIMENTS)[number];
+
+/** What is left out is each experiment's to choose. */
+export interface Options extends Partial<Omit<Settings, 'totalBytes'>> {
+  readonly seconds: number;
+  readonly repeats: number;
+  readonly dir: string;
   readonly out: string;
+  readonly systems?: readonly string[];
+  readonly only?: readonly Experiment[];
+  readonly full?: true;
+  readonly add?: true;
   readonly json?: true;
+  readonly cluster?: string;
+  readonly key?: string;
+  readonly appendTo?: string;
 }
 
 export function wholeNumber(max: number): (text: string) => number {
@@ -34,28 +56,49 @@ export function listOf<Item>(parse: (text: string) => Item): (text: string) => I
   return (text) => [...new Set(text.split(',').map(parse))];
 }
 
-export function createProgram(names: readonly string[], chosen: readonly string[]): Command {
-  const system = (name: string): string => {
-    if (names.includes(name)) return name;
+function oneOf<Name extends string>(names: readonly Name[]): (text: string) => Name {
+  return (text) => {
+    if (names.includes(text as Name)) return text as Name;
     throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`);
   };
+}
+
+export function createProgram(systems: readonly string[]): Command {
+  const only = `some of ${EXPERIMENTS.join(', ')} (default: headline)`;
+  const localOnly = ['full', 'only', 'systems', 't', 'topology', 'uplink'];
   return new Command('bench')
-    .description('Measures the throughput and latency of writes to replicas on this machine.')
-    .option('--t <faults>', 'the faults that each cluster is sized for', wholeNumber(3), 1)
-    .option('--clients <count>', 'separate clients, each with its own connections', wholeNumber(512), 1)
-    .addOption(new Option('--topology <name>', 'the links').choices(TOPOLOGIES).default('loopback'))
-    .option('--uplink <Mbit/s>', "each wide-area site's bandwidth", wholeNumber(10 ** 5), DEFAULT_UPLINK)
-    .option('--size <bytes>', 'the payload of each write', wholeNumber(MAX_SIZE), 1024)
-    .option('--seconds <seconds>', 'the length of each run', duration, 3)
-    .option('--repeats <count>', 'how often each run is made', wholeNumber(100), 3)
-    .option(
-      '--concurrency <list>',
-      "numbers of outstanding writes, such as 1,512 (default: each system's own sweep)",
-      listOf(wholeNumber(2 ** 16)),
+    .description(
+      'Compares XPaxos with other protocols and systems on this machine, or measures your own cluster.',
     )
+    .optionsGroup('What to run:')
+    .addOption(new Option('--full', 'every experiment').conflicts('only'))
+    .option('--only <list>', only, listOf(oneOf(EXPERIMENTS)))
+    .optionsGroup("In place of each experiment's own choice:")
+    .option('--systems <list>', `some of ${systems.join(', ')}`, listOf(oneOf(systems)))
+    .option('--t <faults>', 'the faults that each cluster is sized for', wholeNumber(3))
+    .option('--size <bytes>', 'the payload of each write', wholeNumber(MAX_SIZE))
+    .option('--clients <count>', 'separate clients, each with its own connections', wholeNumber(512))
+    .option('--topology <name>', `one of ${TOPOLOGIES.join(', ')}`, oneOf(TOPOLOGIES))
+    .option(
+      '--uplink <Mbit/s>',
+      `each wide-area site's bandwidth (default: ${DEFAULT_UPLINK})`,
+      wholeNumber(10 ** 5),
+    )
+    .option('--concurrency <list>', 'writes outstanding in all, such as 1,512', listOf(wholeNumber(2 ** 16)))
     .option('--rate <per-second>', 'offer this many writes a second, in an open loop', wholeNumber(10 ** 7))
-    .option('--systems <list>', 'what to measure', listOf(system), [...chosen])
+    .optionsGroup('Your own cluster:')
+    .addOption(new Option('--cluster <file>', 'its cluster file').conflicts(localOnly))
+    .option('--key <file>', "a client's key file, or env:NAME")
+    .option('--append-to <cluster id>', 'allow up to 1 GiB of meaningless records in the log of this cluster')
+    .optionsGroup('Method and output:')
+    .option('--seconds <seconds>', 'the length of each run', duration, 1.5)
+    .option('--repeats <count>', 'how often each run is made', wholeNumber(100), 3)
     .option('--dir <path>', 'where the clusters keep their data while they run', directory, tmpdir())
-    .option('--out <directory>', 'where report.html, results.json and throughput.svg go', '.build/bench')
+    .option(
+      '--out <directory>',
+      'where report.html, report.md, results.json and throughput.svg go',
+      '.build/bench',
+    )
+    .option('--add', 'keep the other results that are already there')
     .option('--json', 'print the results and every sample as JSON');
 }

@@ -71,6 +71,19 @@ export class Sandbox {
       .map(({ name }) => name);
   }
 
+  /** The id of each process that has not ended, by name. */
+  running(): Map<string, number> {
+    const alive = this.children.filter(
+      ({ process }) => process.exitCode === null && process.signalCode === null,
+    );
+    return new Map(alive.map(({ name, process }) => [name, process.pid!]));
+  }
+
+  /** Waits until the file system of the directory has written all that it holds. */
+  sync(): Promise<void> {
+    return this.run('sync', 'sync', ['-f', this.directory]);
+  }
+
   /** What each process last wrote to standard error. */
   logs(): string {
     return this.children

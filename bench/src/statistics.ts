@@ -1,3 +1,4 @@
+import type { Costs } from './costs.ts';
 import type { Sample } from './sweep.ts';
 
 export interface Spread {
@@ -12,6 +13,8 @@ export interface Point {
   readonly perSecond: Spread;
   readonly p50Ms: Spread;
   readonly p99Ms: Spread;
+  /** Medians, for each write. */
+  readonly costs: Costs;
 }
 
 export interface Summary {
@@ -42,6 +45,13 @@ function repeatsOf(samples: readonly Sample[], system: string, concurrency: numb
   return samples.filter((sample) => sample.system === system && sample.concurrency === concurrency);
 }
 
+function medianCosts(repeats: readonly Costs[]): Costs {
+  const names = Object.keys(repeats[0]!) as (keyof Costs)[];
+  return Object.fromEntries(
+    names.map((name) => [name, spreadOf(repeats.map((costs) => costs[name]!)).median]),
+  );
+}
+
 export function summarize(samples: readonly Sample[], system: string): Summary {
   const tried = new Set(samples.filter((sample) => sample.system === system).map((s) => s.concurrency));
   const points = [...tried]
@@ -50,7 +60,14 @@ export function summarize(samples: readonly Sample[], system: string): Summary {
       const repeats = repeatsOf(samples, system, concurrency);
       const spread = (field: 'perSecond' | 'p50Ms' | 'p99Ms'): Spread =>
         spreadOf(repeats.map((sample) => sample[field]));
-      return { concurrency, perSecond: spread('perSecond'), p50Ms: spread('p50Ms'), p99Ms: spread('p99Ms') };
+      const costs = medianCosts(repeats.map((sample) => sample.costs));
+      return {
+        concurrency,
+        perSecond: spread('perSecond'),
+        p50Ms: spread('p50Ms'),
+        p99Ms: spread('p99Ms'),
+        costs,
+      };
     });
   const best = points.reduce((a, b) => (b.perSecond.median > a.perSecond.median ? b : a));
   return { system, points, best };

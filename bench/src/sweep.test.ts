@@ -47,17 +47,17 @@ function setUp(changes) {
   return { system, run, pids, expectNothingLeft };
 }
 
-test('systems take turns on fresh clusters, which are then removed', async () => {
+test('systems take turns on clusters that last until the end', async () => {
   const { system, run, pids, expectNothingLeft } = setUp({ repeats: 2 });
   const order = await run(system('a'), system('b'));
   expect(order).toEqual(['1 a 1', '1 a 2', '1 b 1', '1 b 2', '2 b 1', '2 b 2', '2 a 1', '2 a 2']);
-  expect(pids).toHaveLength(4);
+  expect(pids).toHaveLength(2);
   expectNothingLeft();
 });
 
 test('a cluster that has used its share of the disk is replaced', async () => {
-  const { system, run, pids } = setUp({ clients: 1, size: 2 ** 22, seconds: 30 });
-  expect(await run(system('a'))).toEqual(['1 a 1', '1 a 2']);
+  const { system, run, pids } = setUp({ size: 2 ** 22, seconds: 30, repeats: 2 });
+  expect(await run(system('a'))).toEqual(['1 a 1', '1 a 2', '2 a 1', '2 a 2']);
   expect(pids).toHaveLength(2);
 });
 

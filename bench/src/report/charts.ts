@@ -1,24 +1,33 @@
 import { init, type EChartsOption } from 'echarts';
-import type { Report } from './report.ts';
-import { whole } from './wording.ts';
+import type { Comparison } from '../experiments/comparison.ts';
+import type { Timeline } from '../experiments/crashes.ts';
+import type { Costs } from '../costs.ts';
+import { decimal, whole } from './wording.ts';
 
-const WIDTH = 760;
-const INK = '#1f2933';
+const [FULL, HALF] = [920, 450];
+const [INK, BLUE, GREY] = ['#1f2933', '#0b5cad', '#9aa5b1'];
+const LABEL = { fontSize: 13, color: INK };
 
-/** xpaxos is blue, and the floor grey. All stay apart for colour-blind readers, and each line has its own symbol too. */
-const OUR_COLOURS = ['#0b5cad', '#56b4e9', '#c3ccd6'];
-const PEER_COLOURS = ['#e69f00', '#009e73', '#cc79a7'];
-const SYMBOLS = ['circle', 'rect', 'triangle', 'diamond', 'roundRect', 'emptyCircle'];
+/** XPaxos is blue in every chart. The others stay apart for colour-blind readers, and have their own symbols too. */
+const LOOKS: Partial<Record<string, readonly [colour: string, symbol: string]>> = {
+  xpaxos: ['#3d9be0', 'circle'],
+  paxos: ['#009e73', 'rect'],
+  pbft: ['#d55e00', 'triangle'],
+  zyzzyva: ['#cc79a7', 'diamond'],
+  etcd: ['#e69f00', 'emptyRect'],
+  nats: ['#8c6d31', 'emptyTriangle'],
+  zookeeper: ['#6a51a3', 'emptyDiamond'],
+  floor: [GREY, 'emptyCircle'],
+};
+const lookOf = (system: string): readonly [string, string] => LOOKS[system] ?? [BLUE, 'circle'];
+const thousands = (value: number): string => (value >= 1000 ? `${value / 1000}k` : String(value));
 
-function colourOf({ systems }: Report, name: string): string {
-  const { peer } = systems.find((system) => system.name === name)!;
-  const colours = peer ? PEER_COLOURS : OUR_COLOURS;
-  const place = systems.filter((system) => system.peer === peer).findIndex((system) => system.name === name);
-  return colours[place % colours.length]!;
+function axis(name: string, nameGap: number): object {
+  return { name, nameGap, nameLocation: 'middle', axisLabel: { formatter: thousands, hideOverlap: true } };
 }
 
-function draw(height: number, option: EChartsOption): string {
-  const chart = init(null, null, { renderer: 'svg', ssr: true, width: WIDTH, height });
+function draw(width: number, height: number, option: EChartsOption): string {
+  const chart = init(null, null, { renderer: 'svg', ssr: true, width, height });
   const textStyle = { fontFamily: 'sans-serif', color: INK };
   chart.setOption({ animation: false, backgroundColor: '#fff', textStyle, ...option });
   const svg = chart.renderToSVGString();
@@ -27,27 +36,19 @@ function draw(height: number, option: EChartsOption): string {
 }
 
 /** Each system at its best. The bar is the median, and the line spans the repeats. */
-export function throughputChart(report: Report): string {
-  const ranked = report.summaries.toSorted((a, b) => a.best.perSecond.median - b.best.perSecond.median);
-  return draw(70 + 40 * ranked.length, {
-    grid: { left: 100, right: 80, top: 12, bottom: 52 },
-    xAxis: {
-      name: `Writes of ${whole(report.settings.size)} bytes a second`,
-      nameLocation: 'middle',
-      nameGap: 30,
-    },
-    yAxis: {
-      type: 'category',
-      data: ranked.map(({ system }) => system),
-      axisLabel: { fontSize: 14, color: INK },
-    },
+export function throughputChart({ summaries, settings }: Comparison): string {
+  const ranked = summaries.toSorted((a, b) => a.best.perSecond.median - b.best.perSecond.median);
+  return draw(FULL, 64 + 34 * ranked.length, {
+    grid: { left: 130, right: 80, top: 12, bottom: 52 },
+    xAxis: axis(`Writes of ${whole(settings.size)} bytes a second`, 30),
+    yAxis: { type: 'category', data: ranked.map(({ system }) => system), axisLabel: LABEL },
     series: [
       {
         type: 'bar',
-        barWidth: 24,
+        barWidth: 22,
         data: ranked.map(({ system, best }) => ({
           value: best.perSecond.median,
-          itemStyle: { color: colourOf(report, system) },
+          itemStyle: { color: lookOf(system)[0] },
         })),
       },
       ...ranked.map(({ system, best: { perSecond } }) => ({
@@ -56,13 +57,7 @@ export function throughputChart(report: Report): string {
           [perSecond.min, system],
           {
             value: [perSecond.max, system],
-            label: {
-              show: true,
-              position: 'right' as const,
-              formatter: whole(perSecond.median),
-              fontSize: 14,
-              color: INK,
-            },
+            label: { show: true, position: 'right' as const, formatter: whole(perSecond.median), ...LABEL },
           },
         ],
         color: INK,
@@ -75,19 +70,84 @@ export function throughputChart(report: Report): string {
 }
 
 /** Each line joins one system's runs, from the fewest writes outstanding to the most. */
-export function latencyChart(report: Report, percentile: 'p50' | 'p99'): string {
-  return draw(380, {
-    grid: { left: 70, right: 30, top: 44, bottom: 52 },
-    legend: { top: 4, textStyle: { fontSize: 14 } },
-    xAxis: { name: 'Writes a second', nameLocation: 'middle', nameGap: 30 },
-    yAxis: { type: 'log', name: `${percentile} latency, ms`, nameLocation: 'middle', nameGap: 44 },
-    series: report.summaries.map(({ system, points }, at) => ({
+export function latencyChart({ summaries, settings }: Comparison, percentile: 'p50' | 'p99'): string {
+  const legendRows = Math.ceil(summaries.length / 5);
+  return draw(HALF, 290 + 22 * legendRows, {
+    grid: { left: 54, right: 18, top: 18 + 22 * legendRows, bottom: 46 },
+    legend: { top: 4, itemWidth: 18, itemHeight: 10 },
+    xAxis: axis('Writes a second', 28),
+    yAxis: {
+      type: settings.topology === 'wide-area' ? 'value' : 'log',
+      ...axis(`${percentile} latency, ms`, 38),
+    },
+    series: summaries.map(({ system, points }) => ({
       type: 'line',
       name: system,
-      color: colourOf(report, system),
-      symbol: SYMBOLS[at % SYMBOLS.length]!,
-      symbolSize: 9,
+      color: lookOf(system)[0],
+      symbol: lookOf(system)[1],
+      symbolSize: 8,
       data: points.map((point) => [point.perSecond.median, point[`${percentile}Ms`].median]),
     })),
+  });
+}
+
+/** A bar for each system, made of the named shares. */
+export function sharesChart(
+  unit: string,
+  bars: readonly { readonly system: string; readonly costs: Costs }[],
+  shares: Readonly<Record<string, (costs: Costs) => number>>,
+): string {
+  const parts = Object.entries(shares);
+  const totals = bars.map(({ costs }) => parts.reduce((sum, [, share]) => sum + share(costs), 0));
+  return draw(HALF, 84 + 32 * bars.length, {
+    grid: { left: 84, right: 56, top: 34, bottom: 46 },
+    legend: { top: 4, itemWidth: 12, itemHeight: 12 },
+    color: ['#323f4b', '#7b8794', '#cbd2d9'],
+    xAxis: { ...axis(unit, 28), splitNumber: 4 },
+    yAxis: { type: 'category', inverse: true, data: bars.map(({ system }) => system), axisLabel: LABEL },
+    series: parts.map(([name, share], at) => ({
+      type: 'bar',
+      name,
+      stack: 'all',
+      barWidth: 20,
+      data: bars.map(({ costs }) => share(costs)),
+      label: {
+        show: at === parts.length - 1,
+        position: 'right',
+        formatter: ({ dataIndex }: { dataIndex: number }) => decimal(totals[dataIndex]),
+        ...LABEL,
+      },
+    })),
+  });
+}
+
+/** Bands show when a replica was down, and dashed lines when a view began. */
+export function timelineChart(timeline: Timeline, nameOf: (replica: string) => string): string {
+  const { perSecond, stepSeconds, crashes, views } = timeline;
+  return draw(FULL, 320, {
+    grid: { left: 60, right: 20, top: 32, bottom: 46 },
+    xAxis: { ...axis('Seconds', 28), max: perSecond.length * stepSeconds, splitLine: { show: false } },
+    yAxis: { ...axis('Writes a second', 44), boundaryGap: [0, '12%'] },
+    series: {
+      type: 'line',
+      color: BLUE,
+      showSymbol: false,
+      areaStyle: { opacity: 0.1 },
+      data: perSecond.map((rate, step) => [(step + 1 / 2) * stepSeconds, rate]),
+      markArea: {
+        itemStyle: { color: 'rgba(213, 94, 0, 0.12)' },
+        label: { position: 'insideTop', color: '#a34700' },
+        data: crashes.map(({ replica, at, restartedAt }) => [
+          { name: `${nameOf(replica)} down`, xAxis: at },
+          { xAxis: restartedAt },
+        ]),
+      },
+      markLine: {
+        symbol: 'none',
+        lineStyle: { color: GREY },
+        label: { formatter: '{b}', color: INK, align: 'left' },
+        data: views.map(({ at, group }) => ({ name: group.map(nameOf).join(' + '), xAxis: at })),
+      },
+    },
   });
 }

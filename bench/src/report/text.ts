@@ -1,27 +1,33 @@
-import type { Sample } from '../sweep.ts';
-import type { Report } from './report.ts';
-import { decimal, findingsOf, methodOf, tableOf, warningsOf, whole, workloadOf } from './wording.ts';
+import { isNumeric, textOf } from './blocks.ts';
+import type { Block, Table } from './blocks.ts';
+import type { Results } from './results.ts';
+import { sectionsOf } from './sections/all.ts';
 
-export function formatSample({ system, concurrency, perSecond, p50Ms, p99Ms }: Sample): string {
-  return `${system}, ${whole(concurrency)} outstanding: ${whole(perSecond)} writes/s, p50 ${decimal(p50Ms)} ms, p99 ${decimal(p99Ms)} ms`;
+function formatTable(table: Table): string {
+  const columns = table[0]!.map((_, column) => {
+    const cells = table.map((row) => textOf(row[column]!).replaceAll('|', '\\|'));
+    const width = Math.max(3, ...cells.map(({ length }) => length));
+    const isRight = isNumeric(table, column);
+    const padded = cells.map((cell) => (isRight ? cell.padStart(width) : cell.padEnd(width)));
+    return padded.toSpliced(1, 0, (isRight ? ':' : '').padStart(width, '-'));
+  });
+  return columns[0]!.map((_, row) => `| ${columns.map((cells) => cells[row]).join(' | ')} |`).join('\n');
 }
 
-function formatTable(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((cells) => cells[column]!.length)));
-  const pad = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!);
-  return rows.map((cells) => cells.map(pad).join('   ').trimEnd());
+function formatBlock(block: Block): string {
+  if ('heading' in block) return `### ${block.heading}`;
+  if ('text' in block) return block.text;
+  if ('note' in block) return block.note;
+  if ('warning' in block) return `Warning: ${block.warning}`;
+  if ('list' in block) return block.list.map((item) => `- ${item}`).join('\n');
+  return 'table' in block ? formatTable(block.table) : '';
 }
 
-export function formatReport(report: Report): string {
-  return [
-    [workloadOf(report)],
-    formatTable(tableOf(report)),
-    findingsOf(report),
-    methodOf(report),
-    warningsOf(report),
-  ]
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+/** Markdown that reads well in a terminal too. */
+export function formatText(results: Results): string {
+  const paragraphs = sectionsOf(results).flatMap(({ title, blocks }) => [
+    `## ${title}`,
+    ...blocks.map(formatBlock),
+  ]);
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }

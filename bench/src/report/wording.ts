@@ -1,64 +1,48 @@
 // What the terminal and the page both say.
-import type { Point, Spread, Summary } from '../statistics.ts';
-import { DISK_BUDGET_BYTES } from '../sweep.ts';
-import type { Report } from './report.ts';
+import type { Comparison } from '../experiments/comparison.ts';
+import type { Spread } from '../statistics.ts';
+import type { Sample } from '../sweep.ts';
 
 export const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
-export const decimal = (value: number): string => value.toFixed(value < 10 ? 2 : 1);
-const range = ({ min, max }: Omit<Spread, 'median'>, format = whole): string =>
-  `${format(min)}–${format(max)}`;
 
-export function workloadOf({ settings: { size, seconds, repeats, rate } }: Report): string {
+/** Three figures, or a dash for what was not measured. */
+export function decimal(value: number | undefined): string {
+  if (value === undefined) return '–';
+  return value >= 100 ? whole(value) : value.toFixed(value < 0.1 ? 3 : value < 10 ? 2 : 1);
+}
+
+export const range = (
+  { min, max }: Omit<Spread, 'median'>,
+  format: (value: number) => string = whole,
+): string => `${format(min)}–${format(max)}`;
+
+export function formatSample({ system, concurrency, perSecond, p50Ms, p99Ms }: Sample): string {
+  return `${system}, ${whole(concurrency)} outstanding: ${whole(perSecond)} writes/s, p50 ${decimal(p50Ms)} ms, p99 ${decimal(p99Ms)} ms`;
+}
+
+export function workloadOf({ size, clients, seconds, repeats, rate }: Comparison['settings']): string {
+  const from = clients === 1 ? 'one client' : `${whole(clients)} clients`;
   const loop =
     rate === undefined
       ? 'in a closed loop'
       : `offered at ${whole(rate)} a second, and timed from when each was due`;
-  return `Writes of ${whole(size)} bytes ${loop}; medians of ${repeats} × ${seconds} s, taken in turn.`;
+  const runs =
+    repeats === 1
+      ? `one run of ${+seconds.toFixed(2)} s`
+      : `medians of ${repeats} × ${seconds} s, taken in turn`;
+  return `Writes of ${whole(size)} bytes from ${from}, ${loop}; ${runs}.`;
 }
 
-/** The first row is the heading. */
-export function tableOf({ summaries }: Report): string[][] {
-  const row = ({ system, best, points }: Summary, point: Point): string[] => [
-    system,
-    whole(point.concurrency),
-    whole(point.perSecond.median),
-    range(point.perSecond),
-    decimal(point.p50Ms.median),
-    decimal(point.p99Ms.median),
-    point === best && points.length > 1 ? 'best' : '',
-  ];
-  return [
-    ['system', 'outstanding', 'writes/s', 'min–max', 'p50 ms', 'p99 ms', ''],
-    ...summaries.flatMap((summary) => summary.points.map((point) => row(summary, point))),
-  ];
+export function findingsOf({ ratios, settings }: Comparison): string[] {
+  return ratios.map((ratio) => {
+    const spread = settings.repeats > 1 ? ` (${range(ratio, decimal)} by repeat)` : '';
+    return `${ratio.system} has ${decimal(ratio.ofMedians)} times the throughput of ${ratio.over}${spread}.`;
+  });
 }
 
-export function findingsOf({ ratios }: Report): string[] {
-  return ratios.map(
-    (ratio) =>
-      `At its best ${ratio.system} has ${decimal(ratio.ofMedians)} times the throughput of ${ratio.over} at its best (${range(ratio, decimal)} by repeat).`,
-  );
-}
-
-export function methodOf({ systems, hardware: { cpu, cores, memoryGiB, os, node } }: Report): string[] {
-  return [
-    ...systems.map(({ name, description }) => `${name}: ${description}`),
-    'After every run, each acknowledged write was found applied exactly once.',
-    `All processes shared one machine, on loopback: ${cpu}, ${cores} cores, ${memoryGiB} GiB, ${os}, Node ${node}.`,
-  ];
-}
-
-export function warningsOf({ skipped, hardware, samples, settings }: Report): string[] {
+export function warningsOf({ skipped, samples }: Comparison): string[] {
   const warnings = skipped.map(({ name, missing }) => `${name} was not measured: ${missing}`);
-  if (hardware.dataInMemory) {
-    warnings.push(
-      'The data directory is in memory, so syncing cost nothing. Give --dir a directory on a disk.',
-    );
-  }
-  if (samples.some(({ operations }) => operations * settings.size >= DISK_BUDGET_BYTES)) {
-    warnings.push(
-      `Some runs ended early, after ${DISK_BUDGET_BYTES / 2 ** 30} GiB, to bound the use of disk.`,
-    );
-  }
+  if (samples.some(({ endedEarly }) => endedEarly))
+    warnings.push('Some runs ended early, to bound the use of disk.');
   return warnings;
 }

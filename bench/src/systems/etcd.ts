@@ -7,7 +7,7 @@ import { freePortRange } from '../sandbox.ts';
 import type { Sandbox, Server } from '../sandbox.ts';
 import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';
-import { ONLY_LOOPBACK, serverNames } from './peers.ts';
+import { batching, ONLY_LOOPBACK, serverNames } from './peers.ts';
 
 const QUOTA_BYTES = 8 * 2 ** 30;
 
@@ -68,25 +68,14 @@ async function leaderAmong(urls: readonly string[]): Promise<number> {
   throw new Error('No server leads.');
 }
 
-/** The writes of one turn of the event loop share transactions. A write that is alone is a plain put. */
+/** A write that is alone is a plain put. */
 function writerOn({ kv }: Etcd3): Target['write'] {
-  let open: { values: Buffer[]; sent: Promise<undefined> } | undefined;
-  async function send(values: Buffer[]): Promise<undefined> {
-    await new Promise((resolve) => process.nextTick(resolve));
-    if (open?.values === values) open = undefined;
+  return batching({ writes: KEYS.length, bytes: MAX_SIZE }, (values) => {
     const puts = values.map((value, at) => ({ key: KEYS[at], value }));
-    if (puts.length === 1) await kv.put(puts[0]!);
-    else await kv.txn({ success: puts.map((put) => ({ request_put: put })) });
-    return undefined;
-  }
-  return ({ buffer, byteOffset, length }) => {
-    if (!open || open.values.length >= Math.min(KEYS.length, Math.floor(MAX_SIZE / length))) {
-      const values: Buffer[] = [];
-      open = { values, sent: send(values) };
-    }
-    open.values.push(Buffer.from(buffer, byteOffset, length));
-    return open.sent;
-  };
+    return puts.length === 1
+      ? kv.put(puts[0]!)
+      : kv.txn({ success: puts.map((put) => ({ request_put: put })) });
+  });
 }
 
 async function openClient(url: string): Promise<Target> {
@@ -114,7 +103,7 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
 export const etcd: System = {
   name: 'etcd',
   peer: true,
-  concurrencies: [1, 1024, 4096, 8192],
+  concurrencies: [1, 1024, 2048],
   describe({ t, topology }) {
     if (topology !== 'loopback') return ONLY_LOOPBACK;
     const { status, stdout } = spawnSync('etcd', ['--version'], { encoding: 'utf8' });

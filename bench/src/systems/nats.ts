@@ -116,7 +116,7 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
 export const nats: System = {
   name: 'nats',
   peer: true,
-  concurrencies: [1, 64, 256, 1024, 4096],
+  concurrencies: [1, 256, 1024],
   describe({ t, topology }) {
     if (topology !== 'loopback') return ONLY_LOOPBACK;
     if (2 * t + 1 > MAX_COPIES) return { missing: `a stream has at most ${MAX_COPIES} replicas.` };

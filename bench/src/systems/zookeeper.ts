@@ -12,14 +12,21 @@ import { freePortRange } from '../sandbox.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';
-import { ONLY_LOOPBACK, serverNames } from './peers.ts';
+import { batching, ONLY_LOOPBACK, serverNames } from './peers.ts';
 
 const JARS = ['/usr/share/java/zookeeper.jar', '/usr/share/java/slf4j-simple.jar'];
 const JAVA_ARGS = ['-cp', JARS.join(':')];
 const CONNECT_MS = 30_000;
 
-/** One connection reaches about half of what the servers can take. */
-const CONNECTIONS = 16;
+/** The collector that favours throughput, and no checksum of the tree after each write. */
+const TUNING = ['-XX:+UseParallelGC', '-Dzookeeper.digest.enabled=false'];
+const CONNECTIONS = 4;
+
+/** Transactions triple its throughput. A request, with its headers, must stay under 1 MiB. */
+const TRANSACTION = { writes: 128, bytes: 900_000 };
+
+/** A lone write can stall until the leader gets another request, which would else be a ping some 10 s later. */
+const NUDGE_MS = 100;
 
 /** Returns the port on which each server takes clients. */
 async function startServers(sandbox: Sandbox, names: readonly string[]): Promise<number[]> {
@@ -44,7 +51,7 @@ async function startServers(sandbox: Sandbox, names: readonly string[]): Promise
       mkdirSync(directory);
       writeFileSync(join(directory, 'myid'), String(id));
       writeFileSync(file, config.join('\n'));
-      const args = [...JAVA_ARGS, 'org.apache.zookeeper.server.quorum.QuorumPeerMain', file];
+      const args = [...TUNING, ...JAVA_ARGS, 'org.apache.zookeeper.server.quorum.QuorumPeerMain', file];
       return sandbox.serve(names[id - 1]!, 'java', args, 'binding to port');
     }),
   );
@@ -66,7 +73,7 @@ async function leaderAmong(ports: readonly number[]): Promise<number> {
 
 /** A connection, and the node that it writes to. */
 interface Session {
-  set(data: Buffer): Promise<unknown>;
+  readonly write: Target['write'];
   stat(): Promise<Stat>;
   close(): void;
 }
@@ -78,7 +85,13 @@ async function openSession(port: number, path: string): Promise<Session> {
   await promisify<string, string>(client.create.bind(client))(path);
   const setData = promisify<string, Buffer, Stat>(client.setData.bind(client));
   const exists = promisify<string, Stat>(client.exists.bind(client));
-  return { set: (data) => setData(path, data), stat: () => exists(path), close: () => client.close() };
+  const write = batching(TRANSACTION, (values) => {
+    if (values.length === 1) return setData(path, values[0]!);
+    const transaction = client.transaction();
+    for (const value of values) transaction.setData(path, value);
+    return promisify(transaction.commit.bind(transaction))();
+  });
+  return { write, stat: () => exists(path), close: () => client.close() };
 }
 
 async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
@@ -88,18 +101,26 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
   const sessions = await Promise.all(
     Array.from({ length: Math.max(clients, CONNECTIONS) }, (_, at) => openSession(leader, `/n${at}`)),
   );
+  const nudges = setInterval(
+    () =>
+      void sessions
+        .at(-1)!
+        .stat()
+        .catch(() => undefined),
+    NUDGE_MS,
+  );
   return {
-    async write({ buffer, byteOffset, length }, writer) {
-      await sessions[writer % sessions.length]!.set(Buffer.from(buffer, byteOffset, length));
-      return undefined;
-    },
+    write: (payload, writer) => sessions[writer % sessions.length]!.write(payload, writer),
     async applied() {
       if ((await leaderAmong(ports)) !== leader) throw new Error('The leader changed during the run.');
       const stats = await Promise.all(sessions.map((session) => session.stat()));
       // A node's version counts the writes to it.
       return { operations: stats.reduce((sum, { version }) => sum + version, 0) };
     },
-    close: () => sessions.forEach((session) => session.close()),
+    close() {
+      clearInterval(nudges);
+      for (const session of sessions) session.close();
+    },
     primary: names[ports.indexOf(leader)],
   };
 }
@@ -107,7 +128,7 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
 export const zookeeper: System = {
   name: 'zookeeper',
   peer: true,
-  concurrencies: [1, 256, 1024, 4096],
+  concurrencies: [1, 1024, 4096],
   warmUpSeconds: 12,
   maxSize: 1_000_000,
   describe({ t, clients, topology }) {
@@ -118,7 +139,7 @@ export const zookeeper: System = {
     const args = [...JAVA_ARGS, 'org.apache.zookeeper.version.VersionInfoMain'];
     const version = /\d[\d.]*/.exec(spawnSync('java', args, { encoding: 'utf8' }).stdout)?.[0];
     return {
-      description: `${version} on ${2 * t + 1} servers, driven at its leader over ${Math.max(clients, CONNECTIONS)} connections; synced before the reply.`,
+      description: `${version} on ${2 * t + 1} servers, driven at its leader over ${Math.max(clients, CONNECTIONS)} connections, in transactions of up to ${TRANSACTION.writes} writes; synced before the reply.`,
     };
   },
   start,
