@@ -80,6 +80,7 @@ export class Trial {
   async close(): Promise<void> {
     const { target, sandbox } = this;
     [this.target, this.sandbox, this.ledger] = [undefined, undefined, new Ledger()];
+    this.warmUpBytes = 0;
     await target?.close();
     await sandbox?.close();
   }
@@ -88,6 +89,8 @@ export class Trial {
     const { system, settings, concurrencies } = this;
     this.sandbox = new Sandbox(settings.dir);
     this.target = await system.start(this.sandbox, settings);
+    // There the links are the limit, and draining each warm-up would take seconds.
+    if (settings.topology === 'wide-area') return;
     // A lone write and a full batch take different paths, and the compiler must see each.
     for (const concurrency of concurrencies)
       await this.run(concurrency, FIRST_WARM_UP / concurrencies.length);

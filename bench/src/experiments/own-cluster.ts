@@ -3,7 +3,7 @@ import type { ClusterFile } from 'xpaxos';
 import { openClients } from '../clients.ts';
 import { library } from '../deployment.ts';
 import type { System, Target } from '../system.ts';
-import { appendingTo, countingOn, xpaxos } from '../systems/xpaxos.ts';
+import { appendingTo, countingOn, xpaxosLog } from '../systems/xpaxos.ts';
 import type { ByteCounter } from '../systems/xpaxos.ts';
 
 export const OWN_CLUSTER_BYTES = 2 ** 30;
@@ -67,7 +67,7 @@ export async function ownCluster(access: Access): Promise<System> {
     isLog ? appendingTo(await connectLog(member)) : countingOn(await connect<ByteCounter>(member));
   return {
     name: 'your cluster',
-    concurrencies: xpaxos.concurrencies,
+    concurrencies: xpaxosLog.concurrencies,
     describe: () => ({
       description: `${isLog ? 'a log' : 'the byte counter'}, on ${file.replicas.length} replicas.`,
     }),

@@ -67,7 +67,7 @@ function curve(options: Options, t: number, size: number, topology: Topology): S
   const counts = CURVE_KIB[isFar ? 'far' : 'near'].map((kib) => Math.min(kib, Math.ceil((kib * KIB) / size)));
   const settings = settingsOf(options, { t, size, topology, concurrency: [1, ...counts] });
   // There the links set the figures, not the machine's noise; and a short run would mostly time the filling of the pipe.
-  const oneLongRun = { seconds: options.seconds * options.repeats, repeats: 1 };
+  const oneLongRun = { seconds: 2 * options.seconds, repeats: 1 };
   return comparing('curves', PROTOCOLS, options, isFar ? { ...settings, ...oneLongRun } : settings);
 }
 

@@ -2,6 +2,7 @@ import { init, type EChartsOption } from 'echarts';
 import type { Comparison } from '../experiments/comparison.ts';
 import type { Timeline } from '../experiments/crashes.ts';
 import type { Costs } from '../costs.ts';
+import type { Spread } from '../statistics.ts';
 import { decimal, whole } from './wording.ts';
 
 const [FULL, HALF] = [920, 450];
@@ -35,29 +36,37 @@ function draw(width: number, height: number, option: EChartsOption): string {
   return svg;
 }
 
-/** Each system at its best. The bar is the median, and the line spans the repeats. */
-export function throughputChart({ summaries, settings }: Comparison): string {
-  const ranked = summaries.toSorted((a, b) => a.best.perSecond.median - b.best.perSecond.median);
-  return draw(FULL, 64 + 34 * ranked.length, {
-    grid: { left: 130, right: 80, top: 12, bottom: 52 },
-    xAxis: axis(`Writes of ${whole(settings.size)} bytes a second`, 30),
-    yAxis: { type: 'category', data: ranked.map(({ system }) => system), axisLabel: LABEL },
+interface Bars {
+  readonly width: number;
+  readonly unit: string;
+  readonly format: (value: number) => string;
+}
+
+/** The bar is the median, and the line spans the repeats. */
+function barChart(
+  { width, unit, format }: Bars,
+  bars: readonly (readonly [system: string, spread: Spread])[],
+): string {
+  return draw(width, 80 + 32 * bars.length, {
+    grid: { left: 96, right: 64, top: width === HALF ? 34 : 12, bottom: 46 },
+    xAxis: axis(unit, 28),
+    yAxis: { type: 'category', inverse: true, data: bars.map(([system]) => system), axisLabel: LABEL },
     series: [
       {
         type: 'bar',
-        barWidth: 22,
-        data: ranked.map(({ system, best }) => ({
-          value: best.perSecond.median,
+        barWidth: 20,
+        data: bars.map(([system, { median }]) => ({
+          value: median,
           itemStyle: { color: lookOf(system)[0] },
         })),
       },
-      ...ranked.map(({ system, best: { perSecond } }) => ({
+      ...bars.map(([system, { median, min, max }]) => ({
         type: 'line' as const,
         data: [
-          [perSecond.min, system],
+          [min, system],
           {
-            value: [perSecond.max, system],
-            label: { show: true, position: 'right' as const, formatter: whole(perSecond.median), ...LABEL },
+            value: [max, system],
+            label: { show: true, position: 'right' as const, formatter: format(median), ...LABEL },
           },
         ],
         color: INK,
@@ -67,6 +76,24 @@ export function throughputChart({ summaries, settings }: Comparison): string {
       })),
     ],
   });
+}
+
+export function throughputChart({ summaries, settings }: Comparison): string {
+  const ranked = summaries.toSorted((a, b) => b.best.perSecond.median - a.best.perSecond.median);
+  const unit = `Writes of ${whole(settings.size)} bytes a second`;
+  return barChart(
+    { width: FULL, unit, format: whole },
+    ranked.map(({ system, best }) => [system, best.perSecond]),
+  );
+}
+
+/** At the fewest writes outstanding that were tried. */
+export function firstLatencyChart({ summaries }: Comparison): string {
+  const bars = summaries.map(({ system, points }) => [system, points[0]!.p50Ms] as const);
+  return barChart(
+    { width: HALF, unit: 'p50 latency, ms', format: decimal },
+    bars.sort((a, b) => a[1].median - b[1].median),
+  );
 }
 
 /** Each line joins one system's runs, from the fewest writes outstanding to the most. */
@@ -99,7 +126,7 @@ export function sharesChart(
 ): string {
   const parts = Object.entries(shares);
   const totals = bars.map(({ costs }) => parts.reduce((sum, [, share]) => sum + share(costs), 0));
-  return draw(HALF, 84 + 32 * bars.length, {
+  return draw(HALF, 80 + 32 * bars.length, {
     grid: { left: 84, right: 56, top: 34, bottom: 46 },
     legend: { top: 4, itemWidth: 12, itemHeight: 12 },
     color: ['#323f4b', '#7b8794', '#cbd2d9'],

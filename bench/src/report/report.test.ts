@@ -56,7 +56,7 @@ test('the page holds its charts and verdicts, keeps text as text, and loads noth
   const faults = [{ name: 'lie', description: '' }];
   const matrix = { protocols: ['a', 'b'], faults, cells: [{ ...cell, fault: 'lie' }] };
   const page = formatPage({ ...empty, parts: [headline, part('faults', { matrix })] });
-  expect(page.match(/<svg/g)).toHaveLength(1);
+  expect(page.match(/<svg/g)).toHaveLength(3);
   for (const text of [
     '>2,000</td>',
     '>2,000</text>',

@@ -48,7 +48,7 @@ export function appendingTo(log: Library.Log<Uint8Array>): Promise<Target> {
 function variant(name: string, what: string, { machine, tls, isEmbedded, open }: Variant): System {
   return {
     name,
-    concurrencies: [1, 2048, 4096],
+    concurrencies: machine === 'log' ? [1, 1024, 4096] : [1, 4096],
     describe({ t, clients }) {
       if (!existsSync(CLI)) return { missing: 'dist/ is not built. Run `pnpm build`.' };
       if (isEmbedded && clients > 1) return { missing: 'its only client is the primary itself.' };

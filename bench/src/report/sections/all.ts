@@ -47,7 +47,7 @@ function blocksOf(part: Part): Block[] {
   if ('matrix' in part) return matrixBlocks(part.matrix);
   if ('nines' in part) return ninesBlocks(part.nines);
   if (part.experiment === 'curves') return [];
-  return part.experiment === 'costs' ? costBlocks(part) : rankingBlocks(part, part.experiment !== 'variants');
+  return part.experiment === 'costs' ? costBlocks(part) : rankingBlocks(part);
 }
 
 function methodOf({ hardware: { cpu, cores, memoryGiB, os, node, dataInMemory }, parts }: Results): Section {

@@ -1,8 +1,8 @@
 import type { Comparison } from '../../experiments/comparison.ts';
 import { roundTripMs, siteOf, WIDE_AREA_DELTA_MS } from '../../network/topology.ts';
 import type { Costs } from '../../costs.ts';
-import type { Block, Table } from '../blocks.ts';
-import { latencyChart, sharesChart, throughputChart } from '../charts.ts';
+import type { Block, Chart, Table } from '../blocks.ts';
+import { firstLatencyChart, latencyChart, sharesChart, throughputChart } from '../charts.ts';
 import { decimal, findingsOf, whole, workloadOf } from '../wording.ts';
 import { bestTable, CPU, cpuOf, descriptionsOf, everyPoint, loneMs, warningBlocks } from './tables.ts';
 
@@ -11,6 +11,7 @@ export interface Labelled {
   readonly comparison: Comparison;
 }
 
+const CPU_UNIT = 'Microseconds for each write';
 const CPU_SHARES: Record<string, (costs: Costs) => number> = {
   Primary: ({ primaryCpu = 0 }) => primaryCpu,
   'Other replicas': ({ otherReplicasCpu = 0 }) => otherReplicasCpu,
@@ -27,23 +28,43 @@ function opening({ label, comparison }: Labelled): Block[] {
   return [{ note }, ...warningBlocks(comparison)];
 }
 
-/** Systems side by side, each at its best. */
-export function rankingBlocks(part: Labelled, withCurves: boolean): Block[] {
-  const { comparison } = part;
-  const caption = 'Each at its best. A bar and its figure are the median; the line spans the repeats';
+/** The charts that the points can fill. */
+function smallCharts(comparison: Comparison): Chart[] {
+  const { summaries } = comparison;
   const curves = (['p50', 'p99'] as const).map((percentile) => ({
-    caption: `${percentile} latency against throughput; lower and further right is better`,
+    caption: `${percentile} latency against throughput`,
     draw: () => latencyChart(comparison, percentile),
   }));
+  if (
+    summaries.every(({ points }) => points.length > 2) &&
+    (summaries.length === 1 || comparison.settings.concurrency)
+  )
+    return curves;
+  if (summaries.length === 1) return [];
+  const isLone = summaries.every(({ points }) => points[0]!.concurrency === 1);
+  const bars = summaries.map(({ system, best }) => ({ system, costs: best.costs }));
+  return [
+    {
+      caption: isLone ? 'A lone write' : 'Latency, at the lightest load tried',
+      draw: () => firstLatencyChart(comparison),
+    },
+    { caption: 'CPU, at the highest throughput', draw: () => sharesChart(CPU_UNIT, bars, CPU_SHARES) },
+  ];
+}
+
+/** Systems side by side, each at its best. */
+export function rankingBlocks(part: Labelled): Block[] {
+  const { comparison } = part;
+  const caption = 'Each at its best. A bar and its figure are the median; the line spans the repeats';
   const isSweep = comparison.summaries.some(({ points }) => points.length > 1);
   const all = { table: everyPoint(comparison) };
   return [
     ...opening(part),
     { charts: [{ caption, draw: () => throughputChart(comparison) }] },
     { list: findingsOf(comparison) },
+    { charts: smallCharts(comparison) },
     isSweep ? { table: bestTable(comparison) } : all,
     descriptionsOf(comparison),
-    ...(isSweep && withCurves ? [{ charts: curves }] : []),
     ...(isSweep ? [{ details: 'Every point, with the CPU for each write', blocks: [all] }] : []),
   ];
 }
@@ -122,7 +143,7 @@ export function costBlocks(part: Labelled): Block[] {
       charts: [
         {
           caption: 'CPU, under load',
-          draw: () => sharesChart('Microseconds for each write', loaded, CPU_SHARES),
+          draw: () => sharesChart(CPU_UNIT, loaded, CPU_SHARES),
         },
         {
           caption: 'Bytes sent, under load',

@@ -66,7 +66,7 @@ async function start(sandbox: Sandbox, { clients }: Setup): Promise<Target> {
 
 export const floor: System = {
   name: 'floor',
-  concurrencies: [1, 2048, 4096],
+  concurrencies: [1, 4096],
   describe: ({ t, topology }) =>
     t === 1 && topology === 'loopback'
       ? {
