@@ -1,5 +1,6 @@
 import { decodeResults } from '../machine/operations.ts';
 import type { Hash, Signer } from '../ports.ts';
+import { RESULT_BYTES_PER_BUNDLE } from '../wire/limits.ts';
 import { makeRead, type ReadRequest } from '../wire/read.ts';
 import type { Answer } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
@@ -12,6 +13,9 @@ const MAX_FLIGHTS = 8;
 const EAGER_FLIGHTS = 2;
 /** A lying primary could use up this key's share of every batch with reads of its own making. */
 const MAX_DEFERRALS = 2;
+/** The size to aim for: well short of where an answer is cut off, since all that follows one is asked again. */
+const ANSWER_BYTES = RESULT_BYTES_PER_BUNDLE / 2;
+const GROWTH = 9 / 8;
 
 /** The client's side of reads that go round the log. It takes their answers in the order of the calls. */
 export class Reader {
@@ -20,7 +24,6 @@ export class Reader {
   private readonly limits: BatchLimits;
   private readonly queue: CallQueue;
   private flights: { readonly request: ReadRequest; readonly calls: readonly Call[] }[] = [];
-  /** It follows what fits one answer, since all that follows a partial answer is asked again. */
   private callsPerRead: number;
   private position = 0;
   private lastAnswerBytes = 0;
@@ -81,7 +84,8 @@ export class Reader {
     if (results.length < calls.length) {
       this.callsPerRead = Math.max(results.length, 1);
       this.putBack(calls.slice(results.length));
-    } else this.callsPerRead = Math.min(this.limits.calls, this.callsPerRead + 1);
+    }
+    if (results.length > 0) this.resize(results.length);
     results.forEach((result, at) => answerCall(calls[at]!, result, reply));
   }
 
@@ -89,6 +93,12 @@ export class Reader {
   fallBack(): void {
     for (const call of this.calls) call.needsLog = true;
     this.putBack([]);
+  }
+
+  /** By the last answer, which had this many results. */
+  private resize(count: number): void {
+    const fitting = Math.ceil((count * ANSWER_BYTES) / this.lastAnswerBytes);
+    this.callsPerRead = Math.min(fitting, Math.ceil(this.callsPerRead * GROWTH), this.limits.calls);
   }
 
   private putBack(earlier: readonly Call[]): void {

@@ -39,6 +39,20 @@ test('reads that are slow, and slower on the follower, end no view', () => {
   expect(stage.view).toBe(view);
 });
 
+test('queries with large results are not asked twice, once their size is known', () => {
+  const stage = Stage.open();
+  stage.write('x'.repeat(100 * KIB));
+  const askedFor = (queries: number) => {
+    const before = stage.sent({ type: 'read' }).length;
+    const calls = Array.from({ length: queries }, () => stage.submit(READING, stage.client.core));
+    stage.finish(calls.at(-1)!);
+    const reads = stage.sent({ type: 'read' }).slice(before);
+    return reads.reduce((sum, { request }) => sum + request.contents.count, 0);
+  };
+  askedFor(12);
+  expect(askedFor(60)).toBe(60);
+});
+
 test('the reads that are open at once fit one window', () => {
   const stage = Stage.open(SMALL_WINDOW);
   stage.drop({ type: 'read-result' });
