@@ -29,10 +29,13 @@ export class Fetcher {
   receive(from: ReplicaIndex, entries: readonly Entry[]): void {
     const { pursuit } = this;
     if (pursuit?.request?.source !== from) return;
-    const isUseful = this.store(pursuit.reached, entries);
-    // A source that trickles is as bad as one that stalls. A useless answer waits for the deadline.
-    if (isUseful && totalWeight(entries) < this.context.roster.cluster.windowBytes / 8) this.changeSource();
-    if (isUseful) pursuit.request = undefined;
+    // A useless answer waits for the deadline.
+    if (!this.store(pursuit.reached, entries)) return;
+    const { roster, state } = this.context;
+    const isComplete = state.log.includes(state.log.trace(pursuit.reached));
+    // A source that trickles is as bad as one that stalls.
+    if (!isComplete && totalWeight(entries) < roster.cluster.windowBytes / 8) this.changeSource();
+    pursuit.request = undefined;
   }
 
   /** Whether `peer` was asked for entries that a checkpoint at `position` would replace. */

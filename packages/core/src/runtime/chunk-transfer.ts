@@ -9,6 +9,8 @@ export const MAX_REQUESTS_PER_PEER = 4;
 /** Chunks being read or written here. It bounds the memory of a transfer, whatever the size of the state. */
 const MAX_DISK_CALLS = 16;
 const TIMEOUT_IN_DELTAS = 8;
+/** The timeout when only a few requests remain, and a peer that has never failed has nothing to do. */
+const LAST_TIMEOUT_IN_DELTAS = 1;
 /** It has stalled if so long brings less than two windows, an eighth of what a correct peer can send. */
 const STALL_IN_DELTAS = 16;
 
@@ -43,7 +45,7 @@ export class ChunkTransfer {
   private unchecked = new Set<Hash>();
   private missing = new Set<Hash>();
   // These outlast a goal, since under load the next checkpoint comes before they end, and shares most pages.
-  private readonly requested = new Map<Hash, { readonly peer: ReplicaIndex; readonly deadline: number }>();
+  private readonly requested = new Map<Hash, { readonly peer: ReplicaIndex; readonly at: number }>();
   private readonly atDisk = new Set<Hash>();
   private readonly benchedUntil = new Map<ReplicaIndex, number>();
   private period = { began: 0, chunks: 0 };
@@ -68,7 +70,8 @@ export class ChunkTransfer {
     const { chunks, crypto } = this.parts;
     const isAsked = this.requested.get(hash)?.peer === from;
     // A late answer still counts, or a slow link would never finish.
-    if (!isAsked && !(this.missing.has(hash) && this.atDisk.size < MAX_DISK_CALLS)) return;
+    const isWanted = this.missing.has(hash) || this.requested.has(hash);
+    if (!isAsked && !(isWanted && this.atDisk.size < MAX_DISK_CALLS)) return;
     if (chunk && crypto.hash(chunk) === hash) {
       this.requested.delete(hash);
       this.missing.delete(hash);
@@ -88,9 +91,12 @@ export class ChunkTransfer {
       this.period = { began: now, chunks: 0 };
     }
     const peers = this.parts.peers();
-    for (const [hash, { peer, deadline }] of this.requested) {
+    const isIdle = (peer: ReplicaIndex): boolean => !this.benchedUntil.has(peer) && this.openAt(peer) === 0;
+    const isAtEnd = this.missing.size + this.unchecked.size === 0 && peers.some(isIdle);
+    const timeout = (isAtEnd ? LAST_TIMEOUT_IN_DELTAS : TIMEOUT_IN_DELTAS) * this.parts.deltaMs;
+    for (const [hash, { peer, at }] of this.requested) {
       if (!peers.includes(peer)) this.takeBack(hash, peer, 0);
-      else if (now > deadline) this.takeBack(hash, peer, TIMEOUT_IN_DELTAS);
+      else if (now > at + timeout) this.takeBack(hash, peer, TIMEOUT_IN_DELTAS);
     }
     // Those that never failed go first, or two stalling peers could pass the last chunks back and forth.
     const until = (peer: ReplicaIndex): number => this.benchedUntil.get(peer) ?? 0;
@@ -114,12 +120,16 @@ export class ChunkTransfer {
     }
   }
 
+  private openAt(peer: ReplicaIndex): number {
+    return [...this.requested.values()].filter((request) => request.peer === peer).length;
+  }
+
   private ask(peer: ReplicaIndex, now: number): void {
-    let open = [...this.requested.values()].filter((request) => request.peer === peer).length;
+    let open = this.openAt(peer);
     for (const hash of this.missing) {
       if (open++ >= MAX_REQUESTS_PER_PEER || this.atDisk.size >= MAX_DISK_CALLS) return;
       this.missing.delete(hash);
-      this.requested.set(hash, { peer, deadline: now + TIMEOUT_IN_DELTAS * this.parts.deltaMs });
+      this.requested.set(hash, { peer, at: now });
       this.parts.request(peer, hash);
     }
   }

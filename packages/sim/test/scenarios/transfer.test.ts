@@ -137,6 +137,26 @@ describe.each([0, 1])('a transfer gets past r%i', (source) => {
   });
 });
 
+test.each([0, 1])('a transfer waits less than 4Δ for r%i when that answers nothing', (source) => {
+  const stage = openLarge(4);
+  for (const type of ['chunk', 'entries'] as const) stage.drop({ from: source, to: 2, type });
+  stage.powerOn(2);
+  stage.next({ to: source, type: 'want-chunk' });
+  stage.wait(4);
+  expect(stage.noted(2, 'load')).toHaveLength(1);
+});
+
+test('a source of entries that gives all that is missing is asked again, and not one that may be silent', () => {
+  const stage = Stage.open();
+  stage.drop({ from: 1, to: 2, type: 'entries' });
+  for (const word of ['one', 'two', 'three']) {
+    stage.write(word);
+    stage.settle();
+  }
+  expect(stage.sent({ to: 0, type: 'fetch' })).toHaveLength(3);
+  expect(stage.sent({ to: 1, type: 'fetch' })).toEqual([]);
+});
+
 test('two sources that stall cannot pass the last chunks back and forth', () => {
   const stage = openLarge(2, { replicas: 5 });
   for (const from of [0, 1]) stage.drop({ from, type: 'chunk' });
