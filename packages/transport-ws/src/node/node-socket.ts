@@ -29,6 +29,7 @@ export class NodeSocket implements Socket {
   private signals = { until: 0, count: 0 };
   private isTrusted = false;
   private isCorked = false;
+  private hasSentInBeat = false;
   private isDrainDue = false;
   private hasEnded = false;
   private heartbeat: NodeJS.Timeout | undefined;
@@ -78,6 +79,7 @@ export class NodeSocket implements Socket {
       process.nextTick(this.uncork);
     }
     const bytes = frame.length;
+    this.hasSentInBeat = true;
     this.bufferedBytes += bytes;
     this.#upgraded.ws.send(frame, () => {
       this.written(bytes);
@@ -93,14 +95,15 @@ export class NodeSocket implements Socket {
     watchArrivals(ws, tcp, (bytes) => this.events?.arriving?.(bytes));
     ws.on('ping', this.countSignal).on('pong', this.countSignal);
     // Any byte is a sign of life, since a pong may wait behind a large frame. For the same reason
-    // both ends always ping: the one that only receives must still be heard.
+    // both ends ping, unless frames go both ways: the one that only receives must still be heard.
     let bytesRead = tcp.bytesRead;
     let silentBeats = 0;
     this.heartbeat = setInterval(() => {
       silentBeats = tcp.bytesRead === bytesRead && !ws.isPaused ? silentBeats + 1 : 0;
       bytesRead = tcp.bytesRead;
       if (silentBeats >= BEATS_PER_TIMEOUT) this.fail(`silent for ${this.silenceMs} ms`);
-      else if (ws.bufferedAmount === 0) ws.ping();
+      else if (ws.bufferedAmount === 0 && (silentBeats > 0 || !this.hasSentInBeat)) ws.ping();
+      this.hasSentInBeat = false;
     }, this.silenceMs / BEATS_PER_TIMEOUT);
   }
 
