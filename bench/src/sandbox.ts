@@ -79,6 +79,10 @@ export class Sandbox {
     return new Map(alive.map(({ name, process }) => [name, process.pid!]));
   }
 
+  signalAll(signal: NodeJS.Signals): void {
+    for (const child of this.children) child.process.kill(signal);
+  }
+
   /** Waits until the file system of the directory has written all that it holds. */
   sync(): Promise<void> {
     return this.run('sync', 'sync', ['-f', this.directory]);
@@ -93,7 +97,7 @@ export class Sandbox {
   }
 
   async close(): Promise<void> {
-    this.kill();
+    this.signalAll('SIGKILL');
     await Promise.all(this.children.map(({ ended }) => ended));
     this.destroy();
   }
@@ -108,13 +112,9 @@ export class Sandbox {
     return child;
   }
 
-  private kill(): void {
-    for (const child of this.children) child.process.kill('SIGKILL');
-  }
-
   private readonly destroy = (): void => {
     process.off('exit', this.destroy);
-    this.kill();
+    this.signalAll('SIGKILL');
     // On exit nothing can be awaited, and a process that was just killed may still add a file.
     rmSync(this.directory, { recursive: true, force: true, maxRetries: 5 });
   };

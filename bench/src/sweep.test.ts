@@ -55,6 +55,21 @@ test('systems take turns on clusters that last until the end', async () => {
   expectNothingLeft();
 });
 
+test('a cluster is stopped while another has its turn', async () => {
+  const { system, run, pids } = setUp({ repeats: 2, concurrency: [1] });
+  const states = new Set();
+  const watching = {
+    ...system('b'),
+    async start(sandbox) {
+      const target = await system('b').start(sandbox);
+      const look = () => pids.map((pid) => readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') T ')).join();
+      return { ...target, applied: () => (states.add(look()), target.applied()) };
+    },
+  };
+  await run(system('a'), watching);
+  expect([...states]).toEqual(['true,false']);
+});
+
 test('a cluster that has used its share of the disk is replaced', async () => {
   const { system, run, pids } = setUp({ size: 2 ** 22, seconds: 30, repeats: 2 });
   expect(await run(system('a'))).toEqual(['1 a 1', '1 a 2', '2 a 1', '2 a 2']);

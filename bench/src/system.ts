@@ -21,6 +21,8 @@ export interface System {
   readonly peer?: true;
   /** The least warm-up that a new cluster needs, if it is slow to compile. */
   readonly warmUpSeconds?: number;
+  /** It would change its leader if its servers were stopped between its turns. */
+  readonly mustKeepRunning?: boolean | undefined;
   /** The largest write that it takes, if that is less than ours. */
   readonly maxSize?: number;
   /** The numbers of outstanding writes worth trying. */

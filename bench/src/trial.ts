@@ -33,7 +33,7 @@ export interface Measurement extends Run {
   readonly endedEarly: boolean;
 }
 
-/** One system's part in a sweep. Its cluster stays, idle and warm, while the others have their turns. */
+/** One system's part in a sweep. Its cluster waits, stopped but warm, while the others have their turns. */
 export class Trial {
   readonly system: System;
   readonly concurrencies: readonly number[];
@@ -58,6 +58,7 @@ export class Trial {
     try {
       if (this.ledger.bytes - this.warmUpBytes >= DISK_BUDGET_BYTES) await this.close();
       if (!this.target) await this.start();
+      this.sandbox!.signalAll('SIGCONT');
       await this.run(concurrency, LATER_WARM_UP);
       const costsPer = await meter(this.sandbox!, this.target!);
       const share = concurrency === 1 && this.concurrencies.length > 1 ? LONE_RUN : 1;
@@ -72,8 +73,11 @@ export class Trial {
     }
   }
 
-  /** What a system left unsynced would otherwise reach the disk in another's turn. */
+  /** Nothing of a system may go on in another's turn: heartbeats, or the writing of what it left unsynced. */
   async endTurn(): Promise<void> {
+    // Many clients are never quiet, since each pings or redials.
+    if (this.settings.clients > 1 && this.sandbox?.running().size) return this.close();
+    if (!this.system.mustKeepRunning) this.sandbox?.signalAll('SIGSTOP');
     await this.sandbox?.sync();
   }
 
@@ -81,6 +85,7 @@ export class Trial {
     const { target, sandbox } = this;
     [this.target, this.sandbox, this.ledger] = [undefined, undefined, new Ledger()];
     this.warmUpBytes = 0;
+    sandbox?.signalAll('SIGCONT');
     await target?.close();
     await sandbox?.close();
   }

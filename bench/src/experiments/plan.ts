@@ -71,10 +71,21 @@ function curve(options: Options, t: number, size: number, topology: Topology): S
   return comparing('curves', PROTOCOLS, options, isFar ? { ...settings, ...oneLongRun } : settings);
 }
 
+/** Loaded late, since no other experiment needs the simulator. */
+async function faultMatrix(): Promise<Outcome> {
+  const { runFaultMatrix } = await import('../systems/baselines-matrix.ts');
+  return { matrix: runFaultMatrix() };
+}
+
 const STEPS: Record<Experiment, (options: Options) => Step[]> = {
   headline: (options) => [comparing('headline', HEADLINE, options, settingsOf(options))],
   variants: (options) => [
-    comparing('variants', [xpaxosLog, xpaxosTls, xpaxosEmbedded], options, settingsOf(options)),
+    comparing(
+      'variants',
+      [xpaxosLog, xpaxosTls, xpaxosEmbedded],
+      options,
+      settingsOf(options, { concurrency: [1, 4096] }),
+    ),
   ],
   clients(options) {
     const settings = settingsOf(options, { clients: MANY_CLIENTS, concurrency: [1] });
@@ -103,7 +114,7 @@ const STEPS: Record<Experiment, (options: Options) => Step[]> = {
         run: async () => ({ timeline: await crashInTurn(settings) }),
       };
     }),
-  faults: () => [],
+  faults: () => [{ experiment: 'faults', label: '', run: faultMatrix }],
   nines: (options) => [
     {
       experiment: 'nines',

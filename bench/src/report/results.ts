@@ -4,20 +4,7 @@ import type { NinesRow } from '../experiments/nines.ts';
 import type { Step } from '../experiments/plan.ts';
 import type { Hardware } from '../hardware.ts';
 import type { Settings } from '../sweep.ts';
-
-export interface FaultMatrix {
-  readonly protocols: readonly string[];
-  readonly faults: readonly { readonly name: string; readonly description: string }[];
-  readonly cells: readonly {
-    readonly protocol: string;
-    readonly fault: string;
-    readonly replicas: number;
-    readonly consistent: boolean;
-    readonly available: boolean;
-    readonly runs: number;
-    readonly detail: string;
-  }[];
-}
+import type { FaultMatrix } from '../systems/baselines-matrix.ts';
 
 export type Outcome =
   | { readonly comparison: Comparison }

@@ -48,6 +48,7 @@ export function appendingTo(log: Library.Log<Uint8Array>): Promise<Target> {
 function variant(name: string, what: string, { machine, tls, isEmbedded, open }: Variant): System {
   return {
     name,
+    mustKeepRunning: isEmbedded,
     concurrencies: machine === 'log' ? [1, 1024, 4096] : [1, 4096],
     describe({ t, clients }) {
       if (!existsSync(CLI)) return { missing: 'dist/ is not built. Run `pnpm build`.' };

@@ -128,6 +128,7 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
 export const zookeeper: System = {
   name: 'zookeeper',
   peer: true,
+  mustKeepRunning: true,
   concurrencies: [1, 1024, 4096],
   warmUpSeconds: 12,
   maxSize: 1_000_000,
