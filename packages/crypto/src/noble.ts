@@ -8,6 +8,9 @@ import { checkSecretKey, isHex } from './hex.ts';
 hashes.sha512 ??= sha512;
 
 const GROUP_ORDER = Point.CURVE().n;
+const SCALAR_DIGITS = 64;
+const MAX_KEYS_KEPT = 256;
+const powersByKey = new Map<PublicKey, readonly Point[]>();
 const encoder = new TextEncoder();
 
 function littleEndian(bytes: Uint8Array): bigint {
@@ -22,6 +25,29 @@ function largeOrderPoint(hex: string): Point | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A key's point times each power of 16. Making them costs what one multiplication would. */
+function powersOf(publicKey: PublicKey): readonly Point[] | undefined {
+  const known = powersByKey.get(publicKey);
+  const point = known ? undefined : largeOrderPoint(publicKey);
+  if (!point) return known;
+  const powers = [point];
+  while (powers.length < SCALAR_DIGITS) powers.push(powers.at(-1)!.double().double().double().double());
+  if (powersByKey.size === MAX_KEYS_KEPT) powersByKey.clear();
+  powersByKey.set(publicKey, powers);
+  return powers;
+}
+
+/** For public values only. Each power joins `run` at its digit, and so is added that many times. */
+function multiply(powers: readonly Point[], scalar: bigint): Point {
+  const digits = Array.from(scalar.toString(16), (digit) => parseInt(digit, 16)).reverse();
+  let [run, sum] = [Point.ZERO, Point.ZERO];
+  for (let value = 15; value > 0; value--) {
+    for (const [place, digit] of digits.entries()) if (digit === value) run = run.add(powers[place]!);
+    sum = sum.add(run);
+  }
+  return sum;
 }
 
 function signer(secretKey: string): Signer {
@@ -41,13 +67,13 @@ function signer(secretKey: string): Signer {
 function verify(publicKey: PublicKey, text: string, signature: Signature): boolean {
   if (!isHex(publicKey, 32) || !isHex(signature, 64)) return false;
   const commitment = signature.slice(0, 64);
-  const A = largeOrderPoint(publicKey);
+  const A = powersOf(publicKey);
   const R = largeOrderPoint(commitment);
   const S = littleEndian(hexToBytes(signature.slice(64)));
   if (A === undefined || R === undefined || S >= GROUP_ORDER) return false;
   const digest = sha512(concatBytes(hexToBytes(commitment + publicKey), encoder.encode(text)));
   const k = etc.mod(littleEndian(digest), GROUP_ORDER);
-  return Point.BASE.multiplyUnsafe(S).equals(R.add(A.multiplyUnsafe(k)));
+  return Point.BASE.multiplyUnsafe(S).equals(R.add(multiply(A, k)));
 }
 
 /** Ed25519 and SHA-256 in pure JavaScript, for browsers and for platforms without a libsodium build. */
