@@ -5,6 +5,7 @@ export type Block =
   | { readonly note: string }
   | { readonly warning: string }
   | { readonly list: readonly string[] }
+  | { readonly terms: readonly { readonly name: string; readonly description: string }[] }
   | { readonly table: Table }
   | { readonly charts: readonly Chart[] }
   | { readonly details: string; readonly blocks: readonly Block[] };

@@ -159,11 +159,10 @@ export function timelineChart(timeline: Timeline, nameOf: (replica: string) => s
       type: 'line',
       color: BLUE,
       showSymbol: false,
-      areaStyle: { opacity: 0.1 },
       data: perSecond.map((rate, step) => [(step + 1 / 2) * stepSeconds, rate]),
       markArea: {
         itemStyle: { color: 'rgba(213, 94, 0, 0.12)' },
-        label: { position: 'insideTop', color: '#a34700' },
+        label: { position: 'insideTopRight', color: '#a34700' },
         data: crashes.map(({ replica, at, restartedAt }) => [
           { name: `${nameOf(replica)} down`, xAxis: at },
           { xAxis: restartedAt },

@@ -10,6 +10,8 @@ const STYLE = new Markup(`
   h2 { font-size: 23px; margin: 56px 0 8px; padding-top: 20px; border-top: 2px solid #1f2933 }
   h3 { font-size: 17px; margin: 32px 0 4px }
   p, ul { margin: 10px 0 }
+  dl { display: grid; grid-template-columns: fit-content(35%) 1fr; gap: 4px 16px; padding: 0 10px; font-size: 14px; color: #52606d }
+  dt { font-weight: 600 } dd { margin: 0 }
   a, summary { color: #0b5cad }
   nav { display: flex; flex-wrap: wrap; gap: 4px 20px; margin-top: 16px; font-size: 15px }
   summary { cursor: pointer; margin: 12px 0; font-size: 15px }
@@ -23,11 +25,11 @@ const STYLE = new Markup(`
   svg[width="920"] { min-width: 620px }
   .scroll { overflow-x: auto; margin: 16px 0 }
   table { border-collapse: collapse; width: 100%; font-size: 14px; font-variant-numeric: tabular-nums }
-  th, td { text-align: left; padding: 5px 10px; border-bottom: 1px solid #e4e7eb }
+  th, td { text-align: left; padding: 5px 8px; border-bottom: 1px solid #e4e7eb }
   th { vertical-align: bottom; border-color: #7b8794; line-height: 1.3 }
-  .figure { text-align: right }
+  .figure { text-align: right } .figure + .words { padding-left: 32px }
   td.figure, td:first-child { white-space: nowrap }
-  .good { background: #e1f3ec } .mixed { background: #fff4d6 } .bad { background: #fbdcd5; font-weight: 600 }
+  .good { background: #e1f3ec } .mixed { background: #fff4d6 } .bad { background: #fbdcd5; font-weight: 600; white-space: nowrap }
 `);
 
 function formatTable(table: Table): Markup {
@@ -51,6 +53,9 @@ function formatBlock(block: Block): Markup {
   if ('note' in block) return markup`<p class="note">${block.note}</p>`;
   if ('warning' in block) return markup`<p class="warning">${block.warning}</p>`;
   if ('list' in block) return markup`<ul>${block.list.map((item) => markup`<li>${item}</li>`)}</ul>`;
+  if ('terms' in block) {
+    return markup`<dl>${block.terms.map(({ name, description }) => markup`<dt>${name}</dt><dd>${description}</dd>`)}</dl>`;
+  }
   if ('table' in block) return formatTable(block.table);
   if ('charts' in block) return markup`<div class="charts">${block.charts.map(formatChart)}</div>`;
   return markup`<details><summary>${block.details}</summary>${block.blocks.map(formatBlock)}</details>`;

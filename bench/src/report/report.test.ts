@@ -61,7 +61,7 @@ test('the page holds its charts and verdicts, keeps text as text, and loads noth
     '>2,000</td>',
     '>2,000</text>',
     'script&#62;Z80',
-    '"bad">not consistent, available (3)',
+    '"bad">inconsistent, available (3)',
     '>not run<',
   ]) {
     expect(page).toContain(text);

@@ -20,6 +20,8 @@ function formatBlock(block: Block): string {
   if ('note' in block) return block.note;
   if ('warning' in block) return `Warning: ${block.warning}`;
   if ('list' in block) return block.list.map((item) => `- ${item}`).join('\n');
+  if ('terms' in block)
+    return formatBlock({ list: block.terms.map(({ name, description }) => `${name}: ${description}`) });
   return 'table' in block ? formatTable(block.table) : '';
 }
 

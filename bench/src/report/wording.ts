@@ -20,7 +20,7 @@ export function formatSample({ system, concurrency, perSecond, p50Ms, p99Ms }: S
   return `${system}, ${whole(concurrency)} outstanding: ${whole(perSecond)} writes/s, p50 ${decimal(p50Ms)} ms, p99 ${decimal(p99Ms)} ms`;
 }
 
-export function workloadOf({ size, clients, seconds, repeats, rate }: Comparison['settings']): string {
+export function loadOf({ clients, seconds, repeats, rate }: Comparison['settings']): string {
   const from = clients === 1 ? 'one client' : `${whole(clients)} clients`;
   const loop =
     rate === undefined
@@ -30,7 +30,7 @@ export function workloadOf({ size, clients, seconds, repeats, rate }: Comparison
     repeats === 1
       ? `one run of ${+seconds.toFixed(2)} s`
       : `medians of ${repeats} × ${seconds} s, taken in turn`;
-  return `Writes of ${whole(size)} bytes from ${from}, ${loop}; ${runs}.`;
+  return `from ${from}, ${loop}; ${runs}.`;
 }
 
 export function findingsOf({ ratios, settings }: Comparison): string[] {

@@ -1,7 +1,7 @@
 import type { Block, Section } from '../blocks.ts';
 import type { Part, Results } from '../results.ts';
 import { matrixBlocks, ninesBlocks, timelineBlocks } from './faults.ts';
-import { costBlocks, curveBlocks, rankingBlocks } from './speed.ts';
+import { costBlocks, curveBlocks, glanceBlocks, rankingBlocks } from './speed.ts';
 
 /** In the report's order. These say what was done, and never what was found. */
 const TOPICS: Record<Part['experiment'], readonly [title: string, text: string]> = {
@@ -23,7 +23,7 @@ const TOPICS: Record<Part['experiment'], readonly [title: string, text: string]>
   ],
   curves: [
     'Latency against throughput',
-    'Requests of 1 or 4 KiB with tiny replies (1/0 and 4/0), to a machine that only counts them. A line joins runs with ever more writes outstanding; lower and further right is better.',
+    '1/0 and 4/0 are requests of 1 and 4 KiB with tiny replies, to a machine that only counts them. A line joins runs with ever more writes outstanding; lower and further right is better.',
   ],
   costs: [
     'The cost of a write',
@@ -68,5 +68,13 @@ export function sectionsOf(results: Results): Section[] {
     const curves = experiment === 'curves' ? curveBlocks(parts.filter((part) => 'comparison' in part)) : [];
     return parts.length === 0 ? [] : { title, blocks: [{ text }, ...parts.flatMap(blocksOf), ...curves] };
   });
-  return [...sections, methodOf(results)];
+  const compared = results.parts.filter((part) => 'comparison' in part);
+  const glance = glanceBlocks(
+    ['curves', 'clients'].flatMap((name) => compared.filter(({ experiment }) => experiment === name)),
+  );
+  return [
+    ...(glance.length > 0 ? [{ title: 'At a glance', blocks: glance }] : []),
+    ...sections,
+    methodOf(results),
+  ];
 }

@@ -35,7 +35,7 @@ export function timelineBlocks(label: string, timeline: Timeline): Block[] {
 function verdictOf(cell: FaultMatrix['cells'][number] | undefined): Cell {
   if (!cell) return 'not run';
   const { consistent, available, replicas } = cell;
-  const text = `${consistent ? '' : 'not '}consistent, ${available ? '' : 'not '}available (${replicas})`;
+  const text = `${consistent ? '' : 'in'}consistent, ${available ? '' : 'un'}available (${replicas})`;
   return { text, verdict: !consistent ? 'bad' : available ? 'good' : 'mixed' };
 }
 
@@ -49,7 +49,7 @@ export function matrixBlocks({ protocols, faults, cells }: FaultMatrix): Block[]
   const details = cells.map(({ fault, protocol, runs, detail }) => [fault, protocol, String(runs), detail]);
   return [
     { table: [['Fault', ...protocols], ...rows] },
-    { list: faults.map(({ name, description }) => `${name}: ${description}`) },
+    { terms: faults },
     {
       details: 'What happened in each cell',
       blocks: [{ table: [['Fault', 'Protocol', 'Runs', 'Outcome'], ...details] }],

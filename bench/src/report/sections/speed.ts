@@ -1,10 +1,11 @@
 import type { Comparison } from '../../experiments/comparison.ts';
 import { roundTripMs, siteOf, WIDE_AREA_DELTA_MS } from '../../network/topology.ts';
 import type { Costs } from '../../costs.ts';
+import type { Ratio } from '../../statistics.ts';
 import type { Block, Chart, Table } from '../blocks.ts';
 import { firstLatencyChart, latencyChart, sharesChart, throughputChart } from '../charts.ts';
-import { decimal, findingsOf, whole, workloadOf } from '../wording.ts';
-import { bestTable, CPU, cpuOf, descriptionsOf, everyPoint, loneMs, warningBlocks } from './tables.ts';
+import { decimal, findingsOf, loadOf, whole } from '../wording.ts';
+import { bestTable, CPU, cpuOf, everyPoint, loneMs, warningBlocks } from './tables.ts';
 
 export interface Labelled {
   readonly label: string;
@@ -24,7 +25,9 @@ const BYTE_SHARES: Record<string, (costs: Costs) => number> = {
 };
 
 function opening({ label, comparison }: Labelled): Block[] {
-  const note = `${workloadOf(comparison.settings)} ${label && `(${label})`}`.trimEnd();
+  const { settings } = comparison;
+  const where = label && ` The topology is ${settings.topology}, and t = ${settings.t}.`;
+  const note = `Writes of ${whole(settings.size)} bytes ${loadOf(settings)}${where}`;
   return [{ note }, ...warningBlocks(comparison)];
 }
 
@@ -64,7 +67,7 @@ export function rankingBlocks(part: Labelled): Block[] {
     { list: findingsOf(comparison) },
     { charts: smallCharts(comparison) },
     isSweep ? { table: bestTable(comparison) } : all,
-    descriptionsOf(comparison),
+    { terms: comparison.systems },
     ...(isSweep ? [{ details: 'Every point, with the CPU for each write', blocks: [all] }] : []),
   ];
 }
@@ -95,7 +98,7 @@ export function curveBlocks(all: readonly Labelled[]): Block[] {
     const parts = all.filter(({ comparison }) => comparison.settings.topology === topology);
     const settings = parts.map(({ comparison }) => comparison.settings);
     const notes = [
-      ...settings.map(workloadOf),
+      ...settings.map((each) => `Writes ${loadOf(each)}`),
       ...(topology === 'wide-area' ? settings.map(wideAreaNote) : []),
     ];
     return [
@@ -114,7 +117,7 @@ export function curveBlocks(all: readonly Labelled[]): Block[] {
         })),
       },
       { table: peaksTable(parts) },
-      { note: [...new Set(notes)].join(' ') },
+      ...[...new Set(notes)].map((note) => ({ note })),
       {
         details: 'Every point, with the CPU for each write',
         blocks: parts.flatMap(({ label, comparison }) => [
@@ -124,6 +127,21 @@ export function curveBlocks(all: readonly Labelled[]): Block[] {
       },
     ];
   });
+}
+
+/** XPaxos over each other protocol, in every comparison that has them. */
+export function glanceBlocks(parts: readonly Labelled[]): Block[] {
+  const ratiosIn = ({ comparison }: Labelled): Ratio[] =>
+    comparison.ratios.filter(({ system }) => system === 'xpaxos');
+  const compared = parts.filter((part) => ratiosIn(part).length > 0);
+  const others = [...new Set(compared.flatMap(ratiosIn).map(({ over }) => over))];
+  const rows = compared.map((part) => [
+    part.label,
+    ...others.map((other) => decimal(ratiosIn(part).find(({ over }) => over === other)?.ofMedians)),
+  ]);
+  const text =
+    'The highest throughput of XPaxos, as a multiple of that of each other protocol. Above 1, XPaxos is ahead. 1/0 and 4/0 are writes of 1 and 4 KiB.';
+  return rows.length < 2 ? [] : [{ text }, { table: [['Workload', ...others], ...rows] }];
 }
 
 export function costBlocks(part: Labelled): Block[] {

@@ -36,7 +36,3 @@ export function everyPoint({ summaries }: Comparison): Table {
 
 export const warningBlocks = (comparison: Comparison): Block[] =>
   warningsOf(comparison).map((warning) => ({ warning }));
-
-export const descriptionsOf = ({ systems }: Comparison): Block => ({
-  list: systems.map(({ name, description }) => `${name}: ${description}`),
-});
