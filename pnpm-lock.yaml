@@ -26,9 +26,6 @@ importers:
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
-      msgpackr:
-        specifier: ^2.1.4
-        version: 2.1.4
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0
@@ -63,6 +60,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      msgpackr:
+        specifier: ^2.1.4
+        version: 2.1.4
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -175,9 +175,6 @@ importers:
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
-      msgpackr:
-        specifier: ^2.1.4
-        version: 2.1.4
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)

@@ -39,7 +39,7 @@ test.each(['xpaxos', 'xpaxos/browser'])(
   async (specifier) => {
     const { inputs } = await bundled(specifier);
     expect(inputs).toContain('dist/browser.js');
-    expect(inputs.join()).not.toMatch(/sodium|\/ws\/|bufferutil|msgpackr-extract/);
+    expect(inputs.join()).not.toMatch(/sodium|\/ws\/|bufferutil/);
   },
 );
 

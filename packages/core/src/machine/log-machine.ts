@@ -1,9 +1,10 @@
 import { Rejection, XPaxosError } from '../errors.ts';
 import type { Hash } from '../ports.ts';
 import type { Run } from '../wire/page.ts';
-import { decodeValue, encodeValueToScratch } from '../wire/values.ts';
+import { decodeValue, encodeValue } from '../wire/values.ts';
 import type { Archive } from './archive.ts';
 import { defineMachine, type Context } from './define-machine.ts';
+import { Encoded } from './operations.ts';
 
 const PAGES_PER_LOCATION = 64;
 /** No other result of this machine is an array, so no other can pass for a receipt. */
@@ -33,7 +34,8 @@ function wholeNumber(argument: unknown, field?: string): number {
 }
 
 function append(history: Archive, value: unknown, { now }: Context): Appended {
-  return { index: history.append(now, encodeValueToScratch(value)), time: now };
+  const bytes = value instanceof Encoded ? value.bytes : encodeValue(value);
+  return { index: history.append(now, bytes), time: now };
 }
 
 function proof(history: Archive, argument: number, { now }: Context): Proof {

@@ -1,7 +1,9 @@
 import type { Roster } from '../config/roster.ts';
 import { isRejection } from '../errors.ts';
+import type { Packer } from '../wire/msgpack.ts';
 import type { AnyMachine, Caller } from './define-machine.ts';
-import { encodeResult, OperationKind, ResultKind, type Operation, type Result } from './operations.ts';
+import { logMachine } from './log-machine.ts';
+import { addResult, OperationKind, ResultKind, type Operation, type Result } from './operations.ts';
 import { PageNeeded } from './pages.ts';
 import { finished, withSchemasApplied, type Handler } from './schemas.ts';
 import type { HeldState } from './state/held-state.ts';
@@ -14,6 +16,8 @@ const TOO_LARGE = new Error('the result is too large');
 /** Runs a user's machine on operations. Nothing that an operation or a handler does escapes as a throw. */
 export class MachineHost {
   readonly state: HeldState;
+  /** The command whose argument need not be decoded. */
+  readonly verbatimCommand: string | undefined;
   commandCount: number;
   private readonly handlers: ReadonlyMap<unknown, ReadonlyMap<unknown, Handler>>;
   private readonly generation: number;
@@ -35,6 +39,7 @@ export class MachineHost {
       [OperationKind.query, byName(queries)],
     ]);
     this.state = state;
+    this.verbatimCommand = machine === logMachine ? 'append' : undefined;
     this.commandCount = commandCount;
     this.generation = roster.generation;
     // The log's results are at most a page or a record, and even the largest record must come back.
@@ -42,41 +47,44 @@ export class MachineHost {
     this.onFailure = onFailure;
   }
 
-  /** The result is good only until the next encoding. */
-  run({ kind, name, argument }: Operation, now: number, caller: Caller): Uint8Array | PageNeeded {
-    if (kind === OperationKind.noop) return encodeResult([ResultKind.returned, undefined]);
+  /** Adds one result, or else none and names the page that it needs. */
+  run(operation: Operation, now: number, caller: Caller, results: Packer): PageNeeded | void {
+    const { kind, name, argument } = operation;
+    if (kind === OperationKind.noop) return addResult(results, [ResultKind.returned, undefined]);
     const handler = this.handlers.get(kind)?.get(name);
-    if (!handler) return encodeResult([ResultKind.unknownName]);
+    if (!handler) return addResult(results, [ResultKind.unknownName]);
     const isCommand = kind === OperationKind.command;
     const index = isCommand ? ++this.commandCount : this.commandCount;
     const context = { now, index, generation: this.generation, caller };
-    let rejection: Uint8Array | undefined;
+    const start = results.length;
+    let isRejected = false as boolean;
     // Results are encoded in here, while the state is as the handler left it and a failure can still undo it.
-    const action = (state: unknown): Uint8Array => {
+    const action = (state: unknown): void => {
       try {
-        return this.encode([ResultKind.returned, finished(handler(state, argument, context), 'handler')]);
+        this.add(results, [ResultKind.returned, finished(handler(state, argument, context), 'handler')]);
       } catch (error) {
         if (!isRejection(error)) throw error;
         if (typeof error.code !== 'string')
           throw new TypeError("A Rejection's code must be a string.", { cause: error });
-        rejection = this.encode([ResultKind.rejected, error.code, error.details]);
+        this.add(results, [ResultKind.rejected, error.code, error.details]);
+        isRejected = true;
         throw error;
       }
     };
     try {
       return isCommand ? this.state.command(action) : this.state.query(action);
     } catch (error) {
-      if (rejection) return rejection;
+      if (isRejected) return;
+      results.length = start;
       if (error instanceof PageNeeded) return error;
-      if (error === TOO_LARGE) return encodeResult([ResultKind.tooLarge]);
-      this.onFailure(name as string, error);
-      return encodeResult([ResultKind.failed]);
+      if (error !== TOO_LARGE) this.onFailure(name as string, error);
+      return addResult(results, [error === TOO_LARGE ? ResultKind.tooLarge : ResultKind.failed]);
     }
   }
 
-  private encode(result: Result): Uint8Array {
-    const encoded = encodeResult(result);
-    if (encoded.length > this.maxResultBytes) throw TOO_LARGE;
-    return encoded;
+  private add(results: Packer, result: Result): void {
+    const start = results.length;
+    addResult(results, result);
+    if (results.length - start > this.maxResultBytes) throw TOO_LARGE;
   }
 }

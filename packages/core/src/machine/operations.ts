@@ -1,6 +1,6 @@
 import { unlessMalformed } from '../wire/codec.ts';
-import { Documents } from '../wire/msgpack.ts';
-import { encodeValue, encodeValueToScratch, nextValue } from '../wire/values.ts';
+import { Documents, type Packer } from '../wire/msgpack.ts';
+import { encodeValue, enterArray, nextValue, plainOf, readValue } from '../wire/values.ts';
 
 /** A no-op changes nothing; its receipt shows that the cluster can commit. */
 export const OperationKind = { command: 0, query: 1, noop: 2 } as const;
@@ -31,6 +31,17 @@ export interface Operation {
   readonly once: { readonly id: string; readonly encoded: Uint8Array } | undefined;
 }
 
+/** An argument that was checked, for a command that would only encode it again. */
+export class Encoded {
+  readonly bytes: Uint8Array;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
+  }
+}
+
+const MALFORMED: Operation = { kind: undefined, name: undefined, argument: undefined, once: undefined };
+
 export function encodeOperation(
   kind: OperationKind,
   name: string,
@@ -45,22 +56,33 @@ export function kindIn(encoded: Uint8Array): number {
   return encoded[2]!;
 }
 
-/** What is malformed comes back as an operation of no kind. */
-export function nextOperation(documents: Documents, bytes: Uint8Array): Operation {
-  const start = documents.offset;
-  const decoded = unlessMalformed(() => nextValue(documents));
-  const parts = Array.isArray(decoded) ? (decoded as unknown[]) : [];
-  const [kind, name, third] = parts;
-  if (parts.length !== 4 || kind !== OperationKind.command || typeof third !== 'string') {
-    return { kind, name, argument: third, once: undefined };
-  }
-  const encoded = bytes.subarray(start, documents.offset);
-  return { kind, name, argument: parts[3], once: { id: third, encoded } };
+/** What is malformed comes back as an operation of no kind. The argument of `verbatimCommand` stays `Encoded`. */
+export function nextOperation(documents: Documents, verbatimCommand?: string): Operation {
+  return unlessMalformed(() => readOperation(documents, verbatimCommand)) ?? MALFORMED;
 }
 
-/** The result is good only until the next encoding. */
+function readOperation(documents: Documents, verbatimCommand: string | undefined): Operation {
+  const start = documents.offset;
+  const parts = enterArray(documents);
+  if (parts !== 3 && parts !== 4) documents.refuse('an operation has three or four parts');
+  const kind = documents.leaf();
+  const name = readValue(documents, 1, false);
+  const id = parts === 4 ? readValue(documents, 1, false) : '';
+  if (typeof id !== 'string' || (parts === 4 && kind !== OperationKind.command))
+    return documents.refuse('an id is text, and only for a command');
+  const argumentStart = documents.offset;
+  const isVerbatim = kind === OperationKind.command && typeof name === 'string' && name === verbatimCommand;
+  const value = readValue(documents, 1, !isVerbatim);
+  const argument = isVerbatim ? new Encoded(documents.since(argumentStart)) : value;
+  return { kind, name, argument, once: parts === 4 ? { id, encoded: documents.since(start) } : undefined };
+}
+
 export function encodeResult(result: Result): Uint8Array {
-  return encodeValueToScratch(result, 'result');
+  return encodeValue(result, 'result');
+}
+
+export function addResult(results: Packer, result: Result): void {
+  results.add(plainOf(result, 'result'));
 }
 
 /** For certified bytes only, which a correct replica made. */

@@ -1,13 +1,12 @@
-import { concatBytes } from '@noble/hashes/utils.js';
 import type { Job } from '../job.ts';
 import { RESULT_BYTES_PER_BUNDLE } from '../wire/limits.ts';
-import { Documents } from '../wire/msgpack.ts';
+import { Documents, Packer } from '../wire/msgpack.ts';
 import type { Caller } from './define-machine.ts';
 import type { IdTable } from './ids/id-table.ts';
 import type { MachineHost } from './machine-host.ts';
-import { encodeResult, kindIn, nextOperation, OperationKind, ResultKind } from './operations.ts';
+import { addResult, kindIn, nextOperation, OperationKind, ResultKind } from './operations.ts';
 import type { Operation } from './operations.ts';
-import { PageNeeded, type Pages } from './pages.ts';
+import type { Pages } from './pages.ts';
 
 const OPERATIONS_PER_PAUSE = 32;
 // A group is decoded ahead, so that its ids share their trips to the disk. These are part of the stored format.
@@ -30,11 +29,11 @@ export interface Ran {
   readonly results: Uint8Array;
 }
 
-function nextGroup(documents: Documents, bytes: Uint8Array, most: number): Operation[] {
+function nextGroup(documents: Documents, most: number, verbatimCommand: string | undefined): Operation[] {
   const end = documents.offset + GROUP_BYTES;
   const group: Operation[] = [];
   while (group.length < Math.min(most, GROUP_OPERATIONS) && documents.offset < end) {
-    group.push(nextOperation(documents, bytes));
+    group.push(nextOperation(documents, verbatimCommand));
   }
   return group;
 }
@@ -44,8 +43,7 @@ export class Runner {
   private readonly host: MachineHost;
   private readonly ids: IdTable;
   private readonly pages: Pages;
-  private results: Uint8Array = new Uint8Array();
-  private length = 0;
+  private readonly results = new Packer();
 
   constructor(host: MachineHost, ids: IdTable, pages: Pages) {
     this.host = host;
@@ -54,39 +52,33 @@ export class Runner {
   }
 
   *run(batch: Batch): Job<Ran> {
-    const { host, ids, pages } = this;
+    const { host, ids, pages, results } = this;
     const { operations, now, caller, mayCommand } = batch;
     const documents = new Documents(operations);
     let count = 0;
-    this.length = 0;
-    while (count < batch.count && this.length < RESULT_BYTES_PER_BUNDLE) {
-      const group = nextGroup(documents, operations, batch.count - count);
+    results.length = 0;
+    while (count < batch.count && results.length < RESULT_BYTES_PER_BUNDLE) {
+      const group = nextGroup(documents, batch.count - count, host.verbatimCommand);
       if (mayCommand) yield* pages.makeRoom();
       const claims = mayCommand ? yield* ids.claimsOf(group) : [];
-      for (let at = 0; at < group.length && this.length < RESULT_BYTES_PER_BUNDLE; at++) {
+      for (let at = 0; at < group.length && results.length < RESULT_BYTES_PER_BUNDLE; at++) {
         const operation = group[at]!;
         const claim = at < claims.length ? claims[at] : undefined;
-        let result: Uint8Array | PageNeeded | undefined;
-        if (operation.kind === OperationKind.command && !mayCommand) {
-          result = encodeResult([ResultKind.unauthorized]);
-        } else if (claim && ids.mayRepeat(claim)) result = yield* ids.recall(claim, now);
-        if (!result) {
-          while ((result = host.run(operation, now, caller)) instanceof PageNeeded)
-            yield* pages.read(result.hash);
+        const recalled = claim && ids.mayRepeat(claim) ? yield* ids.recall(claim, now) : undefined;
+        if (recalled) results.addPacked(recalled);
+        else if (operation.kind === OperationKind.command && !mayCommand)
+          addResult(results, [ResultKind.unauthorized]);
+        else {
+          const start = results.length;
+          for (let needed; (needed = host.run(operation, now, caller, results));)
+            yield* pages.read(needed.hash);
+          const result = claim && results.from(start);
           // A failure leaves the id free, so that the call can be made again once the cause is gone.
-          if (claim && kindIn(result) <= ResultKind.rejected) ids.remember(claim, now, result);
+          if (result && kindIn(result) <= ResultKind.rejected) ids.remember(claim, now, result);
         }
-        this.gather(result as Uint8Array);
         if (++count % OPERATIONS_PER_PAUSE === 0) yield 'busy';
       }
     }
-    return { count, results: this.results.subarray(0, this.length) };
-  }
-
-  private gather(result: Uint8Array): void {
-    const end = this.length + result.length;
-    if (end > this.results.length) this.results = concatBytes(this.results, new Uint8Array(end));
-    this.results.set(result, this.length);
-    this.length = end;
+    return { count, results: results.from(0) };
   }
 }

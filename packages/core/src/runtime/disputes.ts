@@ -1,8 +1,9 @@
 import type { Roster } from '../config/roster.ts';
 import type { Execution } from '../machine/executor.ts';
+import { nextOperation } from '../machine/operations.ts';
 import type { Crypto } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
-import { decode, unlessMalformed } from '../wire/codec.ts';
+import { decode } from '../wire/codec.ts';
 import { MAX_ENTRIES_IN_FLIGHT } from '../wire/limits.ts';
 import type { MessageOf } from '../wire/messages.ts';
 import { Documents } from '../wire/msgpack.ts';
@@ -71,11 +72,9 @@ export class Disputes {
   private describe(position: number, bundleIndex: number, operationIndex: number): string {
     const { contents, operations } = this.unreceipted.get(position)!.execution.entry.bundles[bundleIndex]!;
     const documents = new Documents(operations);
-    let operation: unknown;
-    for (let index = 0; index <= operationIndex; index++)
-      operation = unlessMalformed(() => nextValue(documents));
-    const name =
-      Array.isArray(operation) && typeof operation[1] === 'string' ? operation[1].slice(0, 128) : '';
+    for (let index = 0; index < operationIndex; index++) nextOperation(documents);
+    const { name: given } = nextOperation(documents);
+    const name = typeof given === 'string' ? given.slice(0, 128) : '';
     const caller = this.roster.callerOf(contents.key)?.id ?? 'an unknown key';
     return `the operation ${JSON.stringify(name)} from ${caller} (number ${operationIndex} of bundle ${bundleIndex})`;
   }

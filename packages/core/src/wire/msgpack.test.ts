@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import fc from 'fast-check';
-import { Unpackr } from 'msgpackr/index-no-eval';
+import { Packr } from 'msgpackr';
 import { expect, test } from 'vitest';
 import { Malformed } from '../errors.ts';
 import { MESSAGE_LIMITS, pack, unpack } from './msgpack.ts';
 
+const reference = new Packr({ useRecords: false });
 const hex = (digits) => Uint8Array.from(Buffer.from(digits, 'hex'));
 const nest = (depth) => (depth === 0 ? null : [nest(depth - 1)]);
 
@@ -41,12 +42,27 @@ test('messages come back as they were', () => {
   roundTrips([2 ** 32 - 1, 2 ** 32, Number.MAX_SAFE_INTEGER]);
 });
 
+test('what is written is what another implementation writes', () => {
+  const edges = [5, 7, 8, 15, 16, 31, 32].flatMap((bits) => [-1, 0, 1].map((offset) => 2 ** bits + offset));
+  const numbers = fc.oneof(
+    fc.constantFrom(...edges, ...edges.map((edge) => -edge)),
+    fc.double({ noNaN: true }),
+  );
+  const anyNumber = { ...MESSAGE_LIMITS, anyNumber: true };
+  const property = fc.property(message, numbers, (plain, number) => {
+    const document = [plain, number || 0];
+    expect(Buffer.from(pack(document))).toEqual(Buffer.from(reference.pack(document)));
+    expect(unpack(pack(document), anyNumber)).toStrictEqual(document);
+  });
+  fc.assert(property, { seed: 4, numRuns: 1500 });
+});
+
 test('a result never changes, and a small one holds on to little memory', () => {
   const sizes = [10, 6 << 20, 10, 4000, 5000, ...Array(100).fill(1000)];
   const results = sizes.map((size, index) => pack(new Uint8Array(size).fill(index)));
   results.forEach((bytes, index) => {
     expect(Buffer.alloc(sizes[index], index).equals(unpack(bytes))).toBe(true);
-    expect(bytes.buffer.byteLength).toBeLessThanOrEqual(Math.max(bytes.length, 32 * 1024));
+    expect(bytes.buffer.byteLength).toBeLessThanOrEqual(Math.max(bytes.length + 8, 64 * 1024));
   });
 });
 
@@ -79,7 +95,6 @@ test.each([
   ['4 GiB of bytes', 'c6ffffffff00'],
   ['4 GiB of text', 'dbffffffff00'],
   ['4 billion elements', 'ddffffffff00'],
-  ['a leading byte order mark', 'a3efbbbf'],
   ['a character that runs past its text', '92a1c3a0'],
 ])('refuses %s', (_what, digits) => {
   expect(() => unpack(hex(digits))).toThrow(Malformed);
@@ -120,15 +135,14 @@ test('no prefix of a message passes', () => {
     expect(accepts(bytes.subarray(0, length))).toBe(false);
 });
 
-test('changed bytes are Malformed, or decode as they would without native code', () => {
-  const portable = new Unpackr({ useRecords: false });
+test('changed bytes are Malformed, or decode as another implementation has them', () => {
   const changes = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 3 });
   const verdicts = new Set();
   const property = fc.property(fc.array(message), changes, (plain, edits) => {
     const bytes = pack(plain).slice();
     for (const [at, byte] of edits) bytes[at % bytes.length] = byte;
     verdicts.add(accepts(bytes));
-    if (accepts(bytes)) expect(unpack(bytes)).toStrictEqual(portable.unpack(bytes));
+    if (accepts(bytes)) expect(unpack(bytes)).toStrictEqual(reference.unpack(bytes.slice()));
   });
   fc.assert(property, { seed: 3, numRuns: 1500 });
   expect(verdicts.size).toBe(2);

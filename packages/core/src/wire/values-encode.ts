@@ -1,6 +1,6 @@
 import { XPaxosError } from '../errors.ts';
-import { keep, packToScratch } from './msgpack.ts';
 import { standInBehind, type StandIn } from './stand-in.ts';
+import { pack } from './msgpack.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
 import { holeAt, pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA } from './values-refusal.ts';
 import type { Frame } from './values-refusal.ts';
@@ -15,17 +15,17 @@ import type { Frame } from './values-refusal.ts';
  * With a `label`, `value` is an array of ours whose last element is the user's, and paths start at the label.
  */
 export function encodeValue(value: unknown, label?: string): Uint8Array {
-  return keep(encodeValueToScratch(value, label));
+  const bytes = pack(plainOf(value, label));
+  if (bytes.length <= MAX_VALUE_BYTES) return bytes;
+  throw new XPaxosError('UNSUPPORTED_VALUE', `Cannot encode ${label ?? 'value'}: ${tooLarge().message}`);
 }
 
-/** Like `encodeValue`, but the result is good only until the next encoding. */
-export function encodeValueToScratch(value: unknown, label?: string): Uint8Array {
+/** What `encodeValue` packs. It shares its bytes with `value`, so pack it at once. */
+export function plainOf(value: unknown, label?: string): unknown {
   const walk = new Walk();
   const isEnvelope = label !== undefined && Array.isArray(value);
   try {
-    const bytes = packToScratch(isEnvelope ? walk.envelope(value) : walk.toPlain(value));
-    if (bytes.length > MAX_VALUE_BYTES) throw tooLarge();
-    return bytes;
+    return isEnvelope ? walk.envelope(value) : walk.toPlain(value);
   } catch (error) {
     const refusal = refusalOfError(error);
     const path = refusal.isAboutWhole ? '' : pathOf(walk.frames.slice(isEnvelope ? 1 : 0));
@@ -82,7 +82,7 @@ class Walk {
     const standIn = standInBehind(value);
     if (!standIn && value instanceof Uint8Array) {
       this.spend(VALUE_LIMITS.bytesSurcharge, value.length);
-      // msgpackr's extensions belong to the process, and an application may have added one for its subclass.
+      // A subclass may say anything of its length, and change it between two readings.
       const isPlain = Object.getPrototypeOf(value) === Uint8Array.prototype;
       return isPlain ? value : new Uint8Array(value.buffer, value.byteOffset, value.length);
     }

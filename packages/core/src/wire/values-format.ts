@@ -1,9 +1,9 @@
-import type { Limits } from './msgpack-scan.ts';
+import type { Limits } from './msgpack.ts';
 
 /**
  * Null, booleans, bytes, and most numbers and text are written as themselves. Every other value is a
- * MessagePack array that starts with one of these tags. msgpackr's maps and extensions are not used, because
- * they change some keys and values. The numbers are stored in logs: never change or reuse one.
+ * MessagePack array that starts with one of these tags. The numbers are stored in logs:
+ * never change or reuse one.
  */
 export const Tag = {
   /** Then the elements. */

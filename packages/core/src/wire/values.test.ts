@@ -3,13 +3,14 @@ import { fileURLToPath } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
 import fc from 'fast-check';
+import { Packr } from 'msgpackr';
 import { describe, expect, test } from 'vitest';
 import { Malformed } from '../errors.ts';
-import { pack } from './msgpack.ts';
 import { REFUSED, show, values } from './test/generators.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
 import { decodeValue, encodeValue } from './values.ts';
 
+const pack = (plain) => new Packr({ useRecords: false }).pack(plain);
 const toHex = (bytes) => Buffer.from(bytes).toString('hex');
 const roundTrip = (value) => decodeValue(encodeValue(value));
 const wrap = (times, inner, around = (value) => [value]) =>

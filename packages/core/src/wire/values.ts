@@ -1,2 +1,2 @@
-export { decodeValue, nextValue } from './values-decode.ts';
-export { encodeValue, encodeValueToScratch } from './values-encode.ts';
+export { decodeValue, enterArray, nextValue, readValue } from './values-decode.ts';
+export { encodeValue, plainOf } from './values-encode.ts';

@@ -1,6 +1,7 @@
 // Mutates MessagePack as a tree, and goes on into bytes that hold further documents: entries, bundles, values.
+import { Packr } from 'msgpackr';
 import { unlessMalformed } from '../../../core/src/wire/codec.ts';
-import { Documents, pack } from '../../../core/src/wire/msgpack.ts';
+import { Documents } from '../../../core/src/wire/msgpack.ts';
 import { VALUE_LIMITS } from '../../../core/src/wire/values-format.ts';
 import type { Random } from '../../../sim/src/world/random.ts';
 import { edgeNumber, mutateBytes } from './bytes.ts';
@@ -25,6 +26,10 @@ const ODD_ITEMS = [
   new Date(0),
   Buffer.of(),
 ];
+
+// Unlike our own, this packer also writes the types that we must refuse.
+const packr = new Packr({ useRecords: false });
+const pack = (item: unknown): Uint8Array => new Uint8Array(packr.pack(item));
 
 export interface Mutation {
   readonly random: Random;

@@ -21,7 +21,7 @@ export function isValue(bytes: Uint8Array): boolean {
 function hasOperations(verifier: Verifier, bundle: Bundle): boolean {
   if (!verifier.isAdmissible(bundle)) return false;
   const documents = new Documents(bundle.operations);
-  const next = (): unknown => nextOperation(documents, bundle.operations).kind;
+  const next = (): unknown => nextOperation(documents).kind;
   return !Array.from({ length: bundle.contents.count }, next).includes(undefined);
 }
 
