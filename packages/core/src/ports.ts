@@ -131,8 +131,8 @@ export interface Storage {
   read(extents: readonly Extent[], done: Callback<(Uint8Array | undefined)[]>): void;
   /** Lets go of the oldest appends that lie wholly before `offset`; it may keep some. Reads under way finish. */
   dropBefore(offset: number, done: Done): void;
-  /** Durable when done. It replaces a chunk of the same hash. */
-  putChunk(hash: Hash, chunk: Uint8Array, done: Done): void;
+  /** Durable when done. It replaces a chunk of the same hash. `isReadSoon` is a hint for caches. */
+  putChunk(hash: Hash, chunk: Uint8Array, done: Done, isReadSoon?: boolean): void;
   /** Gives undefined for one that is missing or unreadable. The caller checks the hash. */
   getChunk(hash: Hash, done: Callback<Uint8Array | undefined>): void;
   /** Gives undefined for each part that is missing, cut short or unreadable. The caller checks the others. */

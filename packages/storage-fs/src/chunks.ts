@@ -1,13 +1,14 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { XPaxosError } from '@xpaxos/core';
 import type { ChunkPart, Hash } from '@xpaxos/core';
+import { BLOCK_BYTES, BlockFile } from './block-file.ts';
 import { CHUNKS_NAME } from './directory.ts';
-import { DIRECTORY_MODE, readAt, removeFile, syncDirectory, withFile, writeAt } from './disk.ts';
+import { DIRECTORY_MODE, readAt, removeFile, syncDirectory, withFile } from './disk.ts';
 import { errnoOf, ignoring } from './failures.ts';
-import { CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
+import { capacityIn, CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
 import { deleting, inBackground } from './limit.ts';
 
 const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
@@ -17,6 +18,7 @@ const DRAFT = /^\d+\.tmp$/;
 const SHORTAGES = ['EMFILE', 'ENFILE', 'ENOMEM'];
 
 const PART_SLICE_MS = 4;
+const NEW_FILE = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC;
 
 function asMissing(error: unknown): undefined {
   if (SHORTAGES.includes(errnoOf(error) ?? '')) throw error;
@@ -59,7 +61,7 @@ export class Chunks {
     return () => void this.#putsUnderWay.delete(put);
   }
 
-  async put(hash: Hash, chunk: Uint8Array): Promise<void> {
+  async put(hash: Hash, chunk: Uint8Array, isReadSoon: boolean): Promise<void> {
     if (!HASH.test(hash)) {
       throw new XPaxosError('INTERNAL', 'A chunk has a bad name. Name it by its SHA-256 in lower-case hex.');
     }
@@ -71,7 +73,7 @@ export class Chunks {
     }
     // It is too late to stop this removal, and it must not overtake the new file.
     if (this.#removal?.hash === hash) await Promise.allSettled([this.#removal.finished]);
-    await inBackground(() => this.#write(hash, chunk));
+    await inBackground(() => this.#write(hash, chunk, isReadSoon));
     await this.#syncFolder();
   }
 
@@ -100,13 +102,14 @@ export class Chunks {
     await deleting(() => this.#sweep(spared)).finally(() => this.#sweeps.delete(spared));
   }
 
-  async #write(hash: Hash, chunk: Uint8Array): Promise<void> {
+  async #write(hash: Hash, chunk: Uint8Array, isReadSoon: boolean): Promise<void> {
     const draft = join(this.#folder, `${++this.#drafts}.tmp`);
     try {
-      await withFile(draft, 'w', async (file) => {
-        await writeAt(file, 0, [headerOf(hash, chunk.length), chunk]);
-        await file.datasync();
-      });
+      const file = await BlockFile.open(draft, NEW_FILE, isReadSoon);
+      await file
+        .append([headerOf(hash, chunk.length), chunk])
+        .then(() => file.datasync())
+        .finally(() => file.close());
       await rename(draft, join(this.#folder, hash));
     } catch (error) {
       await Promise.allSettled([removeFile(draft)]);
@@ -126,12 +129,12 @@ export class Chunks {
     const path = join(this.#folder, hash);
     return withFile(path, 'r', async (file) => {
       const { size } = await file.stat();
-      if (size < FILE_HEADER_BYTES || size > FILE_HEADER_BYTES + MAX_CHUNK_BYTES) return undefined;
+      if (size > MAX_CHUNK_BYTES + BLOCK_BYTES) return undefined;
       const bytes = await readAt(file, path, 0, size);
-      const length = size - FILE_HEADER_BYTES;
-      if (bytes.length < size || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) {
-        return undefined;
-      }
+      if (bytes.length < FILE_HEADER_BYTES) return undefined;
+      const length = capacityIn(bytes);
+      const isWhole = FILE_HEADER_BYTES + length <= bytes.length;
+      if (!isWhole || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) return undefined;
       return new Uint8Array(bytes.buffer, bytes.byteOffset + FILE_HEADER_BYTES, length);
     });
   }

@@ -93,11 +93,11 @@ class FileStorage implements Storage {
     this.#change(({ compactor }) => compactor.dropBefore(offset), done);
   }
 
-  putChunk(hash: Hash, chunk: Uint8Array, done: Done): void {
+  putChunk(hash: Hash, chunk: Uint8Array, done: Done, isReadSoon = false): void {
     // The caller sees a put as finished only when `done` runs, so the chunk is protected until just then.
     const release = this.#log?.chunks.protect(hash);
     this.#change(
-      ({ chunks }) => chunks.put(hash, chunk),
+      ({ chunks }) => chunks.put(hash, chunk, isReadSoon),
       (error) => {
         release?.();
         done(error);

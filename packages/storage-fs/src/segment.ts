@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Extent } from '@xpaxos/core';
+import { inWholeBlocks } from './block-file.ts';
 import { readAt, replaceFile } from './disk.ts';
 import { corrupt, reading } from './failures.ts';
 import {
@@ -55,7 +56,7 @@ export async function createSegment(directory: string, place: Place, capacity: n
     path: segmentPath(directory, place.index),
   };
   const header = encodeFileHeader(SEGMENT_MAGIC, segment);
-  await replaceFile(segment.path, join(directory, SEGMENT_DRAFT), header, capacity);
+  await replaceFile(segment.path, join(directory, SEGMENT_DRAFT), header, inWholeBlocks(capacity));
   return segment;
 }
 

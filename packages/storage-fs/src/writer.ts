@@ -1,9 +1,8 @@
 import { constants } from 'node:fs';
-import { open } from 'node:fs/promises';
-import type { FileHandle } from 'node:fs/promises';
 import { XPaxosError } from '@xpaxos/core';
 import type { Extent } from '@xpaxos/core';
-import { writeAt, ZEROS } from './disk.ts';
+import { BLOCK_BYTES, BlockFile } from './block-file.ts';
+import { readAt, withFile, ZEROS } from './disk.ts';
 import {
   DATA,
   encodeFrame,
@@ -18,8 +17,6 @@ import type { Recovered } from './recovery.ts';
 import { after, createSegment, extentOf } from './segment.ts';
 import type { Segment } from './segment.ts';
 
-/** IOV_MAX. libuv splits a longer list into several writes, each of which would be synced. */
-const MAX_PARTS = 1024;
 const SEGMENT_GROWTH = 4;
 const SMALL_FRAME_BYTES = 32 * 1024;
 const SMALL_FRAMES_BEFORE_ZEROING = 8;
@@ -28,8 +25,12 @@ const SMALL_FRAMES_BEFORE_ZEROING = 8;
 // libuv's fdatasync (F_FULLFSYNC there) flushes.
 const WRITES_ARE_SYNCED = process.platform === 'linux';
 
-function openForFrames(segment: Segment): Promise<FileHandle> {
-  return open(segment.path, constants.O_WRONLY | (WRITES_ARE_SYNCED ? constants.O_DSYNC : 0));
+async function openForFrames({ path }: Segment, position: number): Promise<BlockFile> {
+  const begun = position % BLOCK_BYTES;
+  const tail = await withFile(path, 'r', (file) => readAt(file, path, position - begun, begun));
+  const file = await BlockFile.open(path, constants.O_WRONLY | (WRITES_ARE_SYNCED ? constants.O_DSYNC : 0));
+  file.moveTo(position, tail);
+  return file;
 }
 
 /** Appends frames, one at a time. It must not be used again after a disk error, except to close it. */
@@ -38,7 +39,7 @@ export class Writer {
   readonly #segmentBytes: number;
   readonly #segments: Segment[];
   #current: Segment;
-  #file: FileHandle;
+  #file: BlockFile;
   #position: number;
   #endsInRecords: boolean;
   #zeroedUpTo = 0;
@@ -46,10 +47,10 @@ export class Writer {
   #next: Promise<Segment> | undefined;
 
   static async open(directory: string, segmentBytes: number, log: Recovered): Promise<Writer> {
-    return new Writer(directory, segmentBytes, log, await openForFrames(log.current));
+    return new Writer(directory, segmentBytes, log, await openForFrames(log.current, log.position));
   }
 
-  private constructor(directory: string, segmentBytes: number, log: Recovered, file: FileHandle) {
+  private constructor(directory: string, segmentBytes: number, log: Recovered, file: BlockFile) {
     this.#directory = directory;
     this.#segmentBytes = segmentBytes;
     this.#segments = log.segments;
@@ -93,9 +94,7 @@ export class Writer {
 
   async #writeFrame(kind: number, records: Records): Promise<Span[]> {
     const { parts, spans, length } = encodeFrame(this.#current.salt, this.#position, kind, records);
-    const zeros = this.#zerosToFollow(length);
-    if (zeros > 0) parts.push(ZEROS.subarray(0, zeros));
-    await writeAt(this.#file, this.#position, parts.length > MAX_PARTS ? [Buffer.concat(parts)] : parts);
+    await this.#file.append(parts, this.#zerosToFollow(length));
     if (!WRITES_ARE_SYNCED) await this.#file.datasync();
     this.#position += length;
     return spans;
@@ -120,7 +119,7 @@ export class Writer {
     if (next === undefined || next.capacity < needed) next = await this.#createNext(needed);
     await this.#writeFrame(SEAL, [[next.salt]]);
     await this.#file.close();
-    this.#file = await openForFrames(next);
+    this.#file = await openForFrames(next, FILE_HEADER_BYTES);
     this.#segments.push(next);
     this.#current = next;
     this.#position = FILE_HEADER_BYTES;

@@ -8,7 +8,7 @@ import { fileHandle, fingerprint, snapshot, without } from './support.ts';
 const BY_PATH = ['open', 'mkdir', 'readdir', 'rename', 'unlink', 'rm', 'rmdir'];
 const BY_HANDLE = ['read', 'stat', 'writev', 'truncate', 'sync', 'datasync'];
 
-/** `around(name, proceed, target)` stands in for every call until the returned function is called. */
+/** `around(name, proceed, target, args)` stands in for every call until the returned function is called. */
 export function intercept(around) {
   const spies = [
     [promises, BY_PATH],
@@ -17,7 +17,7 @@ export function intercept(around) {
     names.map((name) => {
       const real = owner[name];
       return vi.spyOn(owner, name).mockImplementation(async function (...args) {
-        return around(name, () => real.apply(this, args), owner === promises ? args[0] : this);
+        return around(name, () => real.apply(this, args), owner === promises ? args[0] : this, args);
       });
     }),
   );

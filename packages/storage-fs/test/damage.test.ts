@@ -1,4 +1,4 @@
-import { fstatSync, statSync } from 'node:fs';
+import { fstatSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
@@ -278,14 +278,18 @@ test('a crash at any step of creation, roll-over or close keeps all that was ack
       crashHere(); // A rename overtook the listing.
     }
   };
-  const { writev } = fileHandle;
   for (const method of ['writev', 'truncate', 'sync', 'datasync']) {
     const real = fileHandle[method];
     vi.spyOn(fileHandle, method).mockImplementation(async function (...args) {
       crashHere();
       // A file's header lies within one sector, so only frames are torn.
-      if (method === 'writev' && args[1] > 0) {
-        await writev.call(this, [Buffer.concat(args[0]).subarray(0, 20)], args[1]);
+      const path = readlinkSync(`/proc/self/fd/${this.fd}`);
+      if (method === 'writev' && path.endsWith('.wal')) {
+        const [blocks, at] = [Buffer.concat(args[0]), args[1]];
+        const content = readFileSync(path);
+        const changed = blocks.findIndex((byte, offset) => byte !== content[at + offset]);
+        blocks.copy(content, at, 0, changed + 20);
+        writeFileSync(path, content, { flag: 'r+' });
         crashHere();
       }
       return real.apply(this, args);

@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { fileStorage } from '../src/index.ts';
+import { intercept } from './crashes.ts';
 import {
   bytes,
   digests,
   fileHandle,
+  fill,
+  hashOf,
   openLog,
   replayed,
   restore,
@@ -63,18 +66,54 @@ test('a frame of 30 MiB, and one of 5,000 parts, are stored whole', async () => 
   expect(await replayed(directory)).toEqual(digests(records));
 });
 
-onLinux('an append is one O_DSYNC write of the arrays that it was given', async () => {
+onLinux('an append is one synced write of whole blocks, past the page cache', async () => {
   const log = await openLog(scratch());
   const writev = vi.spyOn(fileHandle, 'writev');
   const part = bytes(2048);
   await log.append(part);
   expect(writev).toHaveBeenCalledOnce();
-  expect(writev.mock.calls[0][0]).toContain(part);
+  expect([writev.mock.calls[0][0][0].length, writev.mock.calls[0][1]]).toEqual([4096, 0]);
   const [, flags] = /flags:\s+(\d+)/.exec(
     readFileSync(`/proc/self/fdinfo/${writev.mock.contexts[0].fd}`, 'utf8'),
   );
-  expect(parseInt(flags, 8) & constants.O_DSYNC).toBe(constants.O_DSYNC);
+  const wanted = constants.O_DSYNC | constants.O_DIRECT;
+  expect(parseInt(flags, 8) & wanted).toBe(wanted);
   await log.close();
+});
+
+onLinux.each(['open', 'writev'])(
+  'where %s refuses direct writes, they go through the cache',
+  async (refusing) => {
+    const directory = scratch();
+    const isDirect = (flags) => (flags & constants.O_DIRECT) !== 0;
+    const flagsOf = ({ fd }) =>
+      parseInt(/flags:\s+(\d+)/.exec(readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8'))[1], 8);
+    let refusals = 0;
+    intercept((name, proceed, target, [, flags]) => {
+      if (name !== refusing || !isDirect(name === 'open' ? flags : flagsOf(target))) return proceed();
+      refusals++;
+      throw systemError('EINVAL');
+    });
+    const log = await openLog(directory, SMALL);
+    const { records } = await fill(log, 3);
+    await log.put(records[0]);
+    expect(await log.get(hashOf(records[0]))).toEqual(new Uint8Array(records[0]));
+    await log.close();
+    expect(refusals).toBeGreaterThan(3);
+    expect(await replayed(directory)).toEqual(digests(records));
+  },
+);
+
+test('appends that end on, before and after the edge of a block or a write come back', async () => {
+  const directory = scratch();
+  const ends = [4095, 8192, 12_289, 2 ** 21 + 12_288, 2 ** 22 + 12_287, 3 * 2 ** 22];
+  const records = ends.map((end, at) => bytes(end - (ends[at - 1] ?? 32) - 36, at));
+  for (const some of [records.slice(0, 3), records.slice(3)]) {
+    const log = await openLog(directory);
+    for (const record of some) await log.append(record);
+    await log.close();
+  }
+  expect(await replayed(directory)).toEqual(digests(records));
 });
 
 test('on macOS an append waits for fdatasync, and fails with it', async () => {

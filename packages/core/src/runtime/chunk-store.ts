@@ -45,14 +45,15 @@ export class ChunkStore {
     for (const list of listsOf(manifest)) for (const page of this.lists.get(list) ?? []) this.sound.add(page);
   }
 
-  put(hash: Hash, chunk: Uint8Array, done: Done): void {
+  put(hash: Hash, chunk: Uint8Array, done: Done, isReadSoon = false): void {
     this.unwritten.set(hash, chunk);
     this.hand(hash, chunk);
-    this.storage.putChunk(hash, chunk, (error) => {
+    const stored: Done = (error) => {
       this.unwritten.delete(hash);
       if (!error) this.sound.add(hash);
       done(error);
-    });
+    };
+    this.storage.putChunk(hash, chunk, stored, isReadSoon);
   }
 
   /** Gives undefined for a chunk that is missing, unreadable or not what its hash says. */

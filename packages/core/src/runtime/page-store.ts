@@ -2,7 +2,7 @@ import { XPaxosError } from '../errors.ts';
 import type { Job } from '../job.ts';
 import { Lru } from '../lru.ts';
 import type { Pages } from '../machine/pages.ts';
-import type { Callback, ChunkPart, Crypto, Hash } from '../ports.ts';
+import type { Callback, ChunkPart, Crypto, Done, Hash } from '../ports.ts';
 import type { ChunkStore } from './chunk-store.ts';
 
 // In pages. The cache holds the top two levels of the index of ids.
@@ -36,11 +36,12 @@ export class PageStore implements Pages {
     const hash = this.crypto.hash(page);
     (holds === 'index' ? this.cache : this.newest).set(hash, page);
     this.unwritten.set(hash, page);
-    this.chunks.put(hash, page, (error) => {
+    const stored: Done = (error) => {
       if (error) return this.chunks.onFailure(error);
       this.unwritten.delete(hash);
       this.wake();
-    });
+    };
+    this.chunks.put(hash, page, stored, holds === 'index');
     return hash;
   }
 
