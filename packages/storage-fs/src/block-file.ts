@@ -78,6 +78,10 @@ export class BlockFile {
     }
   }
 
+  dropZeros(): Promise<void> {
+    return this.#file.truncate(this.#blockAt + this.#tail.length);
+  }
+
   datasync(): Promise<void> {
     return this.#file.datasync();
   }

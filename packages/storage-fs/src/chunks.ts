@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { XPaxosError } from '@xpaxos/core';
 import type { ChunkPart, Hash } from '@xpaxos/core';
-import { BLOCK_BYTES, BlockFile } from './block-file.ts';
+import { BlockFile } from './block-file.ts';
 import { CHUNKS_NAME } from './directory.ts';
 import { DIRECTORY_MODE, readAt, removeFile, syncDirectory, withFile } from './disk.ts';
 import { errnoOf, ignoring } from './failures.ts';
-import { capacityIn, CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
+import { CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
 import { deleting, inBackground } from './limit.ts';
 
 const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
@@ -108,6 +108,7 @@ export class Chunks {
       const file = await BlockFile.open(draft, NEW_FILE, isReadSoon);
       await file
         .append([headerOf(hash, chunk.length), chunk])
+        .then(() => file.dropZeros())
         .then(() => file.datasync())
         .finally(() => file.close());
       await rename(draft, join(this.#folder, hash));
@@ -129,12 +130,12 @@ export class Chunks {
     const path = join(this.#folder, hash);
     return withFile(path, 'r', async (file) => {
       const { size } = await file.stat();
-      if (size > MAX_CHUNK_BYTES + BLOCK_BYTES) return undefined;
+      if (size < FILE_HEADER_BYTES || size > FILE_HEADER_BYTES + MAX_CHUNK_BYTES) return undefined;
       const bytes = await readAt(file, path, 0, size);
-      if (bytes.length < FILE_HEADER_BYTES) return undefined;
-      const length = capacityIn(bytes);
-      const isWhole = FILE_HEADER_BYTES + length <= bytes.length;
-      if (!isWhole || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) return undefined;
+      const length = size - FILE_HEADER_BYTES;
+      if (bytes.length < size || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) {
+        return undefined;
+      }
       return new Uint8Array(bytes.buffer, bytes.byteOffset + FILE_HEADER_BYTES, length);
     });
   }

@@ -71,10 +71,6 @@ export function encodeFileHeader(magic: string, { index, capacity, salt }: FileH
   return bytes;
 }
 
-export function capacityIn(fileHeader: Buffer): number {
-  return fileHeader.readUInt32LE(16);
-}
-
 /** Every version keeps the magic, version and checksum in place, so a flipped bit never passes for a version. */
 export function decodeFileHeader(magic: string, bytes: Buffer, path: string): FileHeader {
   if (bytes.length < FILE_HEADER_BYTES) throw corrupt(path, bytes.length, 'the file ends inside its header');
@@ -91,7 +87,7 @@ export function decodeFileHeader(magic: string, bytes: Buffer, path: string): Fi
   }
   return {
     index: bytes.readUInt32LE(12),
-    capacity: capacityIn(bytes),
+    capacity: bytes.readUInt32LE(16),
     salt: Buffer.from(bytes.subarray(20, 28)),
   };
 }

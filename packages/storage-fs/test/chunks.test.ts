@@ -59,7 +59,7 @@ test('disk errors fail a put and leave no draft; EIO loses a chunk, a shortage d
   await log.put(A);
   let fault;
   intercept((name, proceed) => (name === fault[0] ? Promise.reject(systemError(fault[1])) : proceed()));
-  for (const name of ['open', 'writev', 'datasync', 'rename', 'sync']) {
+  for (const name of ['open', 'writev', 'truncate', 'datasync', 'rename', 'sync']) {
     fault = [name, 'ENOSPC'];
     await expect(log.put(A)).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
     expect(stored(directory)).toEqual(names(A));
@@ -115,7 +115,7 @@ test('a put syncs the file, renames it and syncs the folder', async () => {
   const calls = [];
   intercept((name, proceed) => proceed().finally(() => calls.push(name)));
   await log.put(A);
-  expect(calls).toEqual(['open', 'writev', 'datasync', 'rename', 'open', 'sync']);
+  expect(calls).toEqual(['open', 'writev', 'truncate', 'datasync', 'rename', 'open', 'sync']);
   await log.close();
 });
 
