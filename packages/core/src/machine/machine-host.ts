@@ -39,7 +39,7 @@ export class MachineHost {
       [OperationKind.query, byName(queries)],
     ]);
     this.state = state;
-    this.verbatimCommand = machine === logMachine ? 'append' : undefined;
+    this.verbatimCommand = machine.commands === logMachine.commands ? 'append' : undefined;
     this.commandCount = commandCount;
     this.generation = roster.generation;
     // The log's results are at most a page or a record, and even the largest record must come back.
@@ -48,7 +48,7 @@ export class MachineHost {
   }
 
   /** Adds one result, or else none and names the page that it needs. */
-  run(operation: Operation, now: number, caller: Caller, results: Packer): PageNeeded | void {
+  run(operation: Operation, now: number, caller: Caller, results: Packer): PageNeeded | undefined {
     const { kind, name, argument } = operation;
     if (kind === OperationKind.noop) return addResult(results, [ResultKind.returned, undefined]);
     const handler = this.handlers.get(kind)?.get(name);
@@ -72,9 +72,11 @@ export class MachineHost {
       }
     };
     try {
-      return isCommand ? this.state.command(action) : this.state.query(action);
+      if (isCommand) this.state.command(action);
+      else this.state.query(action);
+      return undefined;
     } catch (error) {
-      if (isRejected) return;
+      if (isRejected) return undefined;
       results.length = start;
       if (error instanceof PageNeeded) return error;
       if (error !== TOO_LARGE) this.onFailure(name as string, error);
