@@ -20,6 +20,7 @@ export class Seat {
   isFetchingStart = false;
   /** When the view was entered or started. */
   movedAt = 0;
+  private proposed: string | undefined;
 
   constructor({ identity, signer, verifier, journal }: RuntimeOptions, envelopes: Envelopes, quorum: number) {
     const { state } = journal;
@@ -77,7 +78,6 @@ export class Seat {
     this.isFetchingStart = isAhead && !this.learner.fetcher.pursue(start);
     if (this.isFetchingStart || (isAhead && !this.context.keepsFinal(start))) return false;
     this.save({ startView: view, start, end: isAhead ? start : decided });
-    this.pipeline = this.newPipeline();
     this.movedAt = time.running;
     effects.whenDurable(() => effects.emit({ type: 'started', view }));
     return true;
@@ -92,6 +92,8 @@ export class Seat {
   /** The leader accepts an entry of the bundles that wait, if there are any and the window has room. */
   nextEntry(): Entry | undefined {
     const { crypto, time } = this.context;
+    // A new view, or catching up, has moved the end of the log.
+    if (this.proposed !== this.state.tip.head) this.pipeline = this.newPipeline();
     const bundles = this.pacemaker.isFounded
       ? this.intake.takeBatch(this.pipeline.room() - ENTRY_WEIGHT)
       : [];
@@ -100,6 +102,7 @@ export class Seat {
     const entry = makeEntry(crypto, tip, Math.max(time.wall, tip.time), bundles);
     this.accept(entry);
     this.pipeline.accept(entry, time.running);
+    this.proposed = entry.head;
     return entry;
   }
 

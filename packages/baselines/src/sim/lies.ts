@@ -41,7 +41,7 @@ function fork(plot: Plot, flaw: (entry: Entry) => Entry['bundles']): void {
     const { entry } = message;
     if (!victims.has(to)) return undefined;
     if (!shown.has(entry.head) && (shown.has(entry.parent) || random.chance(0.7)))
-      shown.set(entry.head, makeEntry(crypto, swap(parentOf(entry)), entry.time, flaw(entry)));
+      shown.set(entry.head, makeEntry(crypto, swap(parentOf(entry)), entry.time + 1, flaw(entry)));
     return [{ ...message, entry: shown.get(entry.head) ?? entry }];
   });
   rewrite(plot, 'vote', (vote, to) => {
@@ -72,7 +72,7 @@ function falsify(plot: Plot, report: Report): Report {
 
 /** What liars among the baselines' replicas do. */
 export const LIES = {
-  equivocation: (plot) => fork(plot, ({ bundles }) => bundles.toReversed().slice(0, -1)),
+  equivocation: (plot) => fork(plot, ({ bundles }) => bundles.toReversed()),
   'forged bundles': (plot) =>
     fork(plot, ({ bundles }) => bundles.map((bundle) => ({ ...bundle, signature: plot.random.hex(64) }))),
 

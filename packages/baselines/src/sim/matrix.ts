@@ -86,7 +86,7 @@ function run(protocol: Protocol, fault: Fault, replicas: number, seed: number): 
   return { broken: [...new Set(violationsIn(sim, calls).map(({ property }) => property))], isAvailable };
 }
 
-function cellOf(protocol: Protocol, fault: Fault, runs: number): Cell {
+export function runCell(protocol: Protocol, fault: Fault, runs: number): Cell {
   const replicas = fault.replicas ?? (protocol === 'xpaxos' ? 3 : replicasFor(protocol, 1));
   const outcomes = Array.from({ length: runs }, (_, at) => run(protocol, fault, replicas, at + 1));
   const inconsistent = outcomes.filter(({ broken }) => broken.length > 0).length;
@@ -112,6 +112,6 @@ export function runFaultMatrix(runs = 10): FaultMatrix {
   return {
     protocols: PROTOCOLS,
     faults: FAULTS.map(({ name, description }) => ({ name, description })),
-    cells: FAULTS.flatMap((fault) => PROTOCOLS.map((protocol) => cellOf(protocol, fault, runs))),
+    cells: FAULTS.flatMap((fault) => PROTOCOLS.map((protocol) => runCell(protocol, fault, runs))),
   };
 }

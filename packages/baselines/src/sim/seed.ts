@@ -3,6 +3,7 @@ import { Budget, chain, chainSubject, checkChain, Conditions, Episode, Gang, pla
 import { Plot, RarePaths, Saboteur, Simulation, Violation, type Call } from '@xpaxos/sim/kit';
 import { baseline, replicasFor, type BaselineName } from '../stacks.ts';
 import { LIES } from './lies.ts';
+import { loseMessages } from './losses.ts';
 
 export interface SeedResult {
   readonly operations: number;
@@ -28,20 +29,22 @@ export function simulation(
   return new Simulation(chain, options, baseline(protocol, 'the secret of a simulated cluster'));
 }
 
-/** Up to t liars, the leader often among them, tell a few lies at a time. */
-function conspire(storm: Episode, ms: number, paths: Set<string>): void {
+/** Up to t liars, mostly the first leaders, tell a few lies at a time. */
+function conspire(storm: Episode, ms: number, stir: () => void, paths: Set<string>): void {
   const { sim, random } = storm;
-  const leader = random.chance(0.7) ? [sim.replicas[sim.primary]!] : [];
-  const liars = [...new Set([...leader, ...random.shuffled(sim.replicas)])];
+  const liars = random.chance(0.8)
+    ? sim.replicas.slice(random.pick([0, 0, 1]))
+    : random.shuffled(sim.replicas);
   const gang = new Gang(storm, liars.slice(0, random.chance(0.8) ? sim.world.roster.t : 1));
   for (const at of [0, random.next(), random.next()]) {
     storm.after((at * ms) / 2, () => {
       const plot = storm.include(new Plot(storm, gang));
-      for (const [name, tell] of random.shuffled(Object.entries(LIES)).slice(0, 2)) {
+      for (const [name, tell] of random.shuffled(Object.entries(LIES)).slice(0, random.integer(1, 2))) {
         sim.world.trace?.('**', `a lie begins: ${name}`);
         paths.add(`lie: ${name}`);
         tell(plot);
       }
+      stir();
       plot.after(plot.deltas(4, 16), () => plot.end());
     });
   }
@@ -73,10 +76,15 @@ export function runSeed(protocol: BaselineName, seed: number, trace?: (line: str
   try {
     const ms = storm.deltas(15, 35);
     if (random.chance(0.9)) sim.settle();
-    if (protocol === 'pbft' && mode === 'byzantine') conspire(storm, ms, paths);
+    if (protocol === 'pbft' && mode === 'byzantine') conspire(storm, ms, stir, paths);
     for (let count = 0; count < BURSTS; count++) storm.after(ms * random.next(), stir);
-    for (let count = protocol === 'zyzzyva' ? 0 : random.integer(3, 8); count > 0; count--)
-      storm.after(ms * random.next(), () => saboteur.attack());
+    for (let count = protocol === 'zyzzyva' ? 0 : random.integer(5, 12); count > 0; count--)
+      storm.after(ms * random.next(), () => {
+        if (random.chance(0.5)) return saboteur.attack();
+        stir();
+        storm.after(stage.conditions.stepMs * random.between(0, 4), () => loseMessages(storm));
+        storm.after(stage.conditions.stepMs * random.between(0, 8), stir);
+      });
     sim.run(ms);
     sim.world.trace?.('**', 'the faults stop');
     storm.end();
