@@ -30,7 +30,7 @@ function hashOf(key: unknown): number {
  * One object of a plain state. Handlers never see it. Between commands its items are primitives and cells:
  * - an array has its elements, after any that are GONE;
  * - a table (object, Map or Set) has keys and values in turn, in the order of their insertion;
- * - a date has its time, and bytes have one Uint8Array, which is replaced but never changed.
+ * - a date has its time, and bytes have one `KeptBytes`.
  */
 export class Cell {
   /** A serial number to hash by, and the kind, in one field because there are millions of cells. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { encodeValue } from '../../wire/values.ts';
 import { plainState } from './plain-state.ts';
+import { drain, restored } from './test/driver.ts';
 
 const initial = () => ({
   table: { b: 1, 10: Uint8Array.of(1), a: new Date(5), 2: undefined },
@@ -39,3 +40,17 @@ test('a hole, a cycle and a part kept from an earlier handler are refused with t
   const kept = held.query((state) => state);
   expect(() => encodeValue(kept)).toThrow('kept from an earlier command');
 });
+
+test.each([0, 1, 256, 257, 1027])(
+  '%i stored bytes take a change to their last, and survive a restore',
+  (length) => {
+    const bytes = () => Uint8Array.from({ length }, (_, at) => 255 - at);
+    const held = plainState(() => ({ bytes: bytes() })).initial();
+    const flip = (state) => ((state.bytes[length - 1] ^= 128), state);
+    held.command(flip);
+    for (const each of [held, restored(plainState(Object), drain(held))]) {
+      expect(each.query(encodeValue)).toEqual(encodeValue(flip({ bytes: bytes() })));
+      expect(each.query((state) => state.bytes)).toEqual(flip({ bytes: bytes() }).bytes);
+    }
+  },
+);

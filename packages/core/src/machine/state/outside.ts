@@ -1,5 +1,6 @@
 import { holeAt, Refusal, refusalOfClass } from '../../wire/values-refusal.ts';
 import { Kind } from './cell.ts';
+import { bytesOf, keepBytes, type KeptBytes } from './kept-bytes.ts';
 
 /** What an ordinary object holds, laid out as a cell would hold it. */
 export interface Contents {
@@ -9,7 +10,7 @@ export interface Contents {
 
 /** Looks one level deep, runs no getter, and throws a `Refusal` for what a state cannot hold. */
 export function contentsOf(value: object): Contents {
-  if (value instanceof Uint8Array) return { kind: Kind.bytes, items: [new Uint8Array(value)] };
+  if (value instanceof Uint8Array) return { kind: Kind.bytes, items: [keepBytes(value)] };
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return { kind: Kind.object, items: propertiesOf(value) };
   if (prototype === null) return { kind: Kind.bareObject, items: propertiesOf(value) };
@@ -68,7 +69,7 @@ function elementsOf(array: unknown[]): unknown[] {
 /** Makes `value` hold `contents` again, unless it has been frozen. */
 export function refill(value: object, { kind, items }: Contents): void {
   if (kind === Kind.bytes) {
-    const [bytes] = items as [Uint8Array];
+    const bytes = bytesOf(items[0] as KeptBytes);
     if ((value as Uint8Array).length === bytes.length && bytes.length > 0) (value as Uint8Array).set(bytes);
   } else if (kind === Kind.date) {
     Date.prototype.setTime.call(value, items[0] as number);

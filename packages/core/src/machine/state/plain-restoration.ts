@@ -2,6 +2,7 @@ import { invariant, XPaxosError } from '../../errors.ts';
 import { Cell, Kind } from './cell.ts';
 import { ChunkReader, corrupt } from './chunk-reader.ts';
 import type { HeldState, Restoration } from './held-state.ts';
+import { keepBytes, MAX_AS_TEXT } from './kept-bytes.ts';
 import { PagedList, PIECE_LENGTH, SNAPSHOT_VERSION, Token } from './snapshot-format.ts';
 
 /** An item takes about as long as this many bytes. */
@@ -96,7 +97,7 @@ export class PlainRestoration implements Restoration {
 
   private add(item: unknown): void {
     const cell = this.cell!;
-    cell.fill(this.at++, item);
+    cell.fill(this.at++, item instanceof Uint8Array && item.length <= MAX_AS_TEXT ? keepBytes(item) : item);
     if (this.at === cell.items.length) this.cell = undefined;
   }
 

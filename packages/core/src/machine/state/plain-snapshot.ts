@@ -2,6 +2,7 @@ import { invariant } from '../../errors.ts';
 import { Cell, GONE, Kind } from './cell.ts';
 import { ChunkWriter } from './chunk-writer.ts';
 import type { Snapshot } from './held-state.ts';
+import { bytesOf, type KeptBytes } from './kept-bytes.ts';
 import type { Past } from './past.ts';
 import { PagedList, PIECE_LENGTH, SNAPSHOT_VERSION, Token } from './snapshot-format.ts';
 
@@ -94,6 +95,7 @@ export class PlainSnapshot implements Snapshot {
       }
       this.spent += ITEM_COST;
       if (hasNames && at % 2 === 0) this.writeName(item as string);
+      else if (kind === Kind.bytes) this.beginLong(Token.bytes, bytesOf(item as KeptBytes));
       else this.writeItem(item);
     }
     this.at = -1;
@@ -126,8 +128,7 @@ export class PlainSnapshot implements Snapshot {
       case 'undefined':
         return out.byte(Token.undefined);
       default:
-        if (item === null) return out.byte(Token.null);
-        return item instanceof Cell ? this.mention(item) : this.beginLong(Token.bytes, item as Uint8Array);
+        return item instanceof Cell ? this.mention(item) : out.byte(Token.null);
     }
   }
 

@@ -1,5 +1,6 @@
 import { standInBehind, type StandIn } from '../../wire/stand-in.ts';
 import { Cell, isSettled, Kind } from './cell.ts';
+import { bytesOf, type KeptBytes } from './kept-bytes.ts';
 import { cannotKeep, ordinaryProperty } from './outside.ts';
 import { unsupported, type Place } from './place.ts';
 import type { Visit } from './visit.ts';
@@ -91,7 +92,8 @@ export abstract class View implements ProxyHandler<object>, StandIn {
   /** Like `read`, for `tagged`. Bytes that the handler has not seen need no copy. */
   protected peek(at: number): unknown {
     const item = this.cell.items[at];
-    return item instanceof Cell && item.kind === Kind.bytes ? (item.face ?? item.items[0]) : this.read(at);
+    const isBytes = item instanceof Cell && item.kind === Kind.bytes;
+    return isBytes ? (item.face ?? bytesOf(item.items[0] as KeptBytes)) : this.read(at);
   }
 
   protected cannotKeep(key: PropertyKey): Error {

@@ -4,6 +4,7 @@ import { Adoption } from './adoption.ts';
 import { ArrayView } from './array-view.ts';
 import { Cell, isSettled, Kind } from './cell.ts';
 import type { Journal } from './journal.ts';
+import { areKept, copyOf, type KeptBytes } from './kept-bytes.ts';
 import { contentsOf, refill, type Contents } from './outside.ts';
 import { unsupported, type Place } from './place.ts';
 import { CollectionView, ObjectView } from './table-views.ts';
@@ -100,14 +101,14 @@ export class Visit {
     if (kind === Kind.array) return new ArrayView(this, cell, place).proxy;
     if (kind <= Kind.bareObject) return new ObjectView(this, cell, place).proxy;
     if (kind <= Kind.set) return new CollectionView(this, cell, place).proxy;
-    const face = kind === Kind.date ? new Date(items[0] as number) : (items[0] as Uint8Array).slice();
+    const face = kind === Kind.date ? new Date(items[0] as number) : copyOf(items[0] as KeptBytes);
     (this.loans ??= new Map()).set(face, { cell, place });
     return face;
   }
 
   private takeBack(face: object, { cell, place }: Loan): void {
     const [old] = cell.items;
-    if (face instanceof Uint8Array && isSameBytes(face, old as Uint8Array)) return;
+    if (face instanceof Uint8Array && areKept(face, old as KeptBytes)) return;
     let item: unknown;
     try {
       [item] = contentsOf(face).items;
@@ -142,19 +143,4 @@ function contentsIfPlain(value: object): Contents | undefined {
     // The handler may yet mend or remove it. If not, `settle` refuses it.
     return undefined;
   }
-}
-
-/** Both fill their buffers. */
-function isSameBytes(one: Uint8Array, other: Uint8Array): boolean {
-  if (one.length !== other.length) return false;
-  let at = 0;
-  // Asking for the buffer of a short array costs more than it saves.
-  if (one.length > 256) {
-    const words = new Int32Array(one.buffer, 0, one.length >>> 2);
-    const otherWords = new Int32Array(other.buffer, 0, words.length);
-    for (; at < words.length; at++) if (words[at] !== otherWords[at]) return false;
-    at *= 4;
-  }
-  for (; at < one.length; at++) if (one[at] !== other[at]) return false;
-  return true;
 }
