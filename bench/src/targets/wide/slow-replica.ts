@@ -1,5 +1,6 @@
 // A replica of a log whose durable writes are each reported late.
 import { fileStorage } from '@xpaxos/storage-fs';
+import { keepHeapHeadroom } from '../../../../packages/node/src/cli/heap-headroom.ts';
 import type { HandleOptions } from 'xpaxos';
 import { library } from '../../deployment.ts';
 
@@ -13,6 +14,8 @@ function late<Result>(done: (result: Result) => void): (result: Result) => void 
   return (result) => void setTimeout(done, syncMs, result);
 }
 
+// As `serve` does, so that only the disk differs.
+keepHeapHeadroom();
 const storage = fileStorage(data);
 const [append, putChunk] = [storage.append.bind(storage), storage.putChunk.bind(storage)];
 storage.append = (records, done): void => append(records, late(done));
