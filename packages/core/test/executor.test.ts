@@ -2,13 +2,16 @@ import { expect, test } from 'vitest';
 import { Rejection } from '../src/errors.ts';
 import { defineMachine } from '../src/machine/define-machine.ts';
 import { emptyTables, Executor } from '../src/machine/executor.ts';
+import { logMachine } from '../src/machine/log-machine.ts';
 import { decodeResults, encodeOperation, OperationKind, ResultKind } from '../src/machine/operations.ts';
 import { MAX_SESSIONS_PER_KEY } from '../src/machine/sessions.ts';
 import { stateKindOf } from '../src/machine/state-kind.ts';
 import { sealBundle, type Bundle, type BundleContents } from '../src/wire/bundle.ts';
 import { decode } from '../src/wire/codec.ts';
 import { makeEntry } from '../src/wire/entry.ts';
+import { pack } from '../src/wire/msgpack.ts';
 import { answer } from '../src/wire/results.ts';
+import { Tag } from '../src/wire/values-format.ts';
 import { clusterOf, crypto, MemoryPages } from './fixtures.ts';
 
 const WINDOW = 64 * 1024;
@@ -34,8 +37,14 @@ const machine = defineMachine({
 
 const call = (name: string, argument?: unknown) => encodeOperation(OperationKind.command, name, argument);
 
-function start() {
-  const parts = { machine, roster, crypto, pages: new MemoryPages(4096), onFailure: () => undefined };
+function start(running = machine) {
+  const parts = {
+    machine: running,
+    roster,
+    crypto,
+    pages: new MemoryPages(4096),
+    onFailure: () => undefined,
+  };
   const thawed = { at: undefined, ...emptyTables(parts), state: stateKindOf(parts).initial() };
   const executor = new Executor(thawed, parts);
   let tip = { position: 0, head: '0'.repeat(64) };
@@ -134,4 +143,18 @@ test('openings alone cannot push out a session in use', () => {
 test('a Rejection whose code is not text is a failure, which every client can put into words', () => {
   const { open, results } = start();
   expect(results(open(1)(0, call('rejectWithoutText')))).toEqual([[ResultKind.failed]]);
+});
+
+test('a log stores a record as it came, but only one that readers can decode', () => {
+  const { open, results } = start(defineMachine(logMachine));
+  const bundle = open(1);
+  const append = (...encoded) =>
+    Uint8Array.of(...pack([Tag.array, OperationKind.command, 'append', 0]).slice(0, -1), ...encoded);
+  const longForSeven = [0xcd, 0, 7];
+  const proof = encodeOperation(OperationKind.query, 'proof', 1);
+  const [, [, [, , , stored]], refused] = results(
+    bundle(0, append(...longForSeven), proof, append(...pack([Tag.set, 1, 1]))),
+  );
+  expect([[...stored], refused]).toEqual([longForSeven, [ResultKind.unknownName]]);
+  expect(results(bundle(3, call('append', 1)))).toEqual([[ResultKind.returned, { index: 2, time: 0 }]]);
 });

@@ -160,6 +160,7 @@ export class Engine {
     const { final } = this.protocol;
     this.applier.runUpTo(final);
     if (this.applier.position > position) this.write();
+    this.journal.cache.release(Math.min(this.applier.position, this.journal.state.receipted));
     if (this.protocol.final > final) this.requestTurn();
     if (!this.isStopped) this.listener.turned();
   }

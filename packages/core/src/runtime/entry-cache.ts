@@ -5,6 +5,33 @@ import { unlessMalformed } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
 import { decodeRecord } from '../wire/records.ts';
 
+/** Of entries that are done with. The passive replica is yet to get the last of them. */
+const SPENT_WEIGHT = 2 * 2 ** 20;
+
+/** Cached entries, oldest first. */
+class Shelf {
+  private readonly entries = new Set<StoredEntry>();
+  private weight = 0;
+
+  get oldest(): StoredEntry | undefined {
+    return this.entries.values().next().value;
+  }
+
+  add(stored: StoredEntry): void {
+    this.entries.add(stored);
+    this.weight += stored.weight;
+  }
+
+  remove(stored: StoredEntry): void {
+    if (this.entries.delete(stored)) this.weight -= stored.weight;
+  }
+
+  trim(maxWeight: number): void {
+    for (let oldest; this.weight > maxWeight && (oldest = this.oldest); oldest.cached = undefined)
+      this.remove(oldest);
+  }
+}
+
 /** Keeps the latest entries in memory, and reads older ones back from storage. */
 export class EntryCache {
   onDamage: (entries: readonly StoredEntry[]) => void = () => undefined;
@@ -12,8 +39,8 @@ export class EntryCache {
   private readonly storage: Storage;
   private readonly crypto: Crypto;
   private readonly maxWeight: number;
-  private readonly held = new Set<StoredEntry>();
-  private weight = 0;
+  private readonly awaited = new Shelf();
+  private readonly spent = new Shelf();
 
   constructor(storage: Storage, crypto: Crypto, maxWeight: number) {
     this.storage = storage;
@@ -23,15 +50,19 @@ export class EntryCache {
 
   /** For an entry that is on disk, and so may be dropped from memory. */
   admit(stored: StoredEntry): void {
-    if (this.held.delete(stored)) this.weight -= stored.weight;
-    for (const oldest of this.held) {
-      if (this.weight + stored.weight <= this.maxWeight) break;
-      this.held.delete(oldest);
-      this.weight -= oldest.weight;
-      oldest.cached = undefined;
+    this.awaited.remove(stored);
+    this.spent.remove(stored);
+    this.awaited.trim(this.maxWeight - stored.weight);
+    this.awaited.add(stored);
+  }
+
+  /** Entries up to here are applied and have their receipts. Let go of soon, they cost no full garbage collection. */
+  release(position: number): void {
+    for (let oldest; (oldest = this.awaited.oldest) && oldest.position <= position;) {
+      this.awaited.remove(oldest);
+      this.spent.trim(Math.min(SPENT_WEIGHT, this.maxWeight));
+      this.spent.add(oldest);
     }
-    this.held.add(stored);
-    this.weight += stored.weight;
   }
 
   /** Calls back at once if all are in memory, and gives those before the first that is damaged. */
