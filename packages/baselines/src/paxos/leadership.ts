@@ -70,12 +70,13 @@ export class Leadership {
   private makePlan(): Leadership['plan'] {
     const { context, movedAt, pacemaker, state } = this.seat;
     const { cluster, t } = context.roster;
-    const reachable = context.roster
-      .group(state.view)
-      .followers.filter((peer) => pacemaker.isReachable(peer));
+    const everyone = context.roster.group(state.view).followers;
+    const reachable = everyone.filter((peer) => pacemaker.isReachable(peer));
+    // In a new cluster, a peer that cannot be reached is only about to connect.
+    const preferred = state.view === 1 ? everyone : reachable;
     const followers = reachable.filter((peer) => this.promises.has(peer)).slice(0, t);
     if (followers.length < t) return undefined;
-    if (followers.at(-1) !== reachable[t - 1] && !context.isDue(movedAt + cluster.deltaMs)) return undefined;
+    if (followers.at(-1) !== preferred[t - 1] && !context.isDue(movedAt + cluster.deltaMs)) return undefined;
     const offers: Promised[] = [state, ...this.promises.values()];
     const [latest] = offers.sort((a, b) => b.startView - a.startView || b.tip.position - a.tip.position);
     return { start: latest!.tip, followers };
