@@ -10,6 +10,7 @@ import type { Reply } from './check-reply.ts';
 const MAX_FLIGHTS = 32;
 /** With this many bundles under way, calls gather until they fill the next. */
 const EAGER_FLIGHTS = 4;
+const LEAST_SHARE_OF_LIMIT = 1 / 4;
 
 /** A bundle that has no answer yet. */
 interface Flight {
@@ -70,8 +71,7 @@ export class Session {
     }
     if (!queue?.length) return undefined;
     if (this.id === '') return oldest ? undefined : this.launch('open', []);
-    if (!this.hasRoom(queue)) return undefined;
-    const calls = queue.take(this.limits.calls, this.limits.bytes);
+    const calls = this.callsToSend(queue);
     return calls.length > 0 ? this.launch('calls', calls) : undefined;
   }
 
@@ -98,13 +98,16 @@ export class Session {
     return this.id !== '' && this.isIdle ? this.seal('close', this.next, []) : undefined;
   }
 
-  private hasRoom(queue: CallQueue): boolean {
-    const { flights } = this;
+  /** Each bundle costs signatures and syncs, so they are as large as still keeps a few of them under way. */
+  private callsToSend(queue: CallQueue): Call[] {
+    const { flights, limits } = this;
     const weight = flights.reduce((sum, { bundle }) => sum + bundle.weight, 0);
     if (weight >= this.verifier.roster.cluster.windowBytes || flights.some(({ isDeferred }) => isDeferred))
-      return false;
-    const isFull = queue.bytes >= this.limits.bytes || queue.length >= this.limits.calls;
-    return flights.length < (isFull ? MAX_FLIGHTS : EAGER_FLIGHTS);
+      return [];
+    const share = (weight + queue.bytes) / EAGER_FLIGHTS;
+    const bytes = Math.min(limits.bytes, Math.max(share, LEAST_SHARE_OF_LIMIT * limits.bytes));
+    const isFull = queue.bytes >= bytes || queue.length >= limits.calls;
+    return flights.length < (isFull ? MAX_FLIGHTS : EAGER_FLIGHTS) ? queue.take(limits.calls, bytes) : [];
   }
 
   private launch(kind: BundleContents['kind'], calls: Call[]): Bundle {
