@@ -48,9 +48,9 @@ export class CatchUp {
   }
 
   /** Whether the whole log up to `point` is stored. If not, it is fetched. */
-  obtain(point: Point): boolean {
+  obtain(point: Point, holders: readonly ReplicaIndex[]): boolean {
     this.wanted = point;
-    if (!this.fetcher.pursue(point)) return false;
+    if (!this.fetcher.pursue(point, holders)) return false;
     this.wanted = undefined;
     return true;
   }

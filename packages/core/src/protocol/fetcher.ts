@@ -70,11 +70,16 @@ export class Fetcher {
     return weight > 0;
   }
 
-  /** Whether the whole log up to `target` is stored. If not, it is fetched, in place of any other. */
-  pursue(target: Point): boolean {
-    const { log } = this.context.state;
+  /**
+   * Whether the whole log up to `target` is stored. If not, it is fetched, in place of any other. One of `holders`
+   * is asked first, since a peer that lacks it gives no answer.
+   */
+  pursue(target: Point, holders: readonly ReplicaIndex[] = []): boolean {
+    const { self, state, suspicion } = this.context;
+    const { log } = state;
     if (!this.pursuit || !samePoint(this.pursuit.target, target)) {
       this.pursuit = { target, reached: target, request: undefined };
+      this.source = holders.find((peer) => peer !== self && suspicion.isConnected(peer)) ?? this.source;
     }
     const { pursuit } = this;
     const reached = log.trace(pursuit.reached);

@@ -1,7 +1,7 @@
 import type { Hash } from '../ports.ts';
 import type { Entry } from '../wire/entry.ts';
 import type { MessageOf, ReportId } from '../wire/messages.ts';
-import type { Report } from '../wire/report.ts';
+import { baseOf, type Report } from '../wire/report.ts';
 import { foundingHead, samePoint, toCertificate, type Point, type Statement } from '../wire/statement.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { CatchUp } from './catch-up.ts';
@@ -155,8 +155,10 @@ export class ViewChange {
     const latestClock = Math.max(...[...this.collected.values()].map((collected) => collected.time));
     if (latestClock > time.wall + roster.cluster.skewMs) return suspicion.complain('clock-ahead');
     this.base ??= selectBase(union);
-    if (!this.base) this.found(union);
-    else if (this.catchUp.obtain(this.base.point)) this.inherit(union, this.base, latestClock);
+    if (!this.base) return this.found(union);
+    const { point } = this.base;
+    const holders = union.flatMap((report) => (samePoint(baseOf(report), point) ? report.header.signer : []));
+    if (this.catchUp.obtain(point, holders)) this.inherit(union, this.base, latestClock);
   }
 
   /** The first START is over the empty log, and lists the directory of every replica. */

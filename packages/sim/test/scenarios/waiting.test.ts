@@ -71,3 +71,15 @@ test('after a pause a member reads the reports that have arrived before it ends 
   process.resume();
   expectSecondWordKept(stage);
 });
+
+test('a new member fetches what it lacks from a replica that reported it, and loses no time on others', () => {
+  const stage = Stage.open({ replicas: 5 });
+  const stopDropping = stage.drop({ type: 'entries' });
+  stage.write('second');
+  stage.powerOff(0);
+  stage.next({ from: 3, type: 'collected' });
+  stopDropping();
+  stage.wait(1);
+  expect(stage.sent({ from: 3, to: 4, type: 'fetch' })).toEqual([]);
+  expect(stage.noted(3, 'started').at(-1)).toMatchObject({ view: 2 });
+});
