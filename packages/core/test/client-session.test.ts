@@ -25,17 +25,18 @@ test('a replayed deferral does not take a bundle out of its wait, and a later on
 });
 
 test.each([
-  [200, 1],
-  [1000, 4],
-  [4000, 4],
-  [5050, 5],
-])('%i calls of 1 KiB leave at once in %i bundles', (calls, bundles) => {
+  [200, 1024, 1, 0],
+  [1000, 1024, 4, 0],
+  [4000, 1024, 4, 0],
+  [5100, 1024, 5, 45],
+  [2000, 16, 2, 0],
+])('%i calls of %i bytes leave in %i bundles, and %i wait', (calls, bytes, bundles, waiting) => {
   const { roster, clientKeys } = clusterOf(3, { windowBytes: 6 * 2 ** 20, maxOperationBytes: 5 * 2 ** 20 });
   const session = new Session(clientKeys[0], new Verifier(roster, crypto), batchLimitsOf(roster.cluster));
   const queue = new CallQueue();
-  const operation = encodeOperation(OperationKind.command, 'append', new Uint8Array(1025));
+  const operation = encodeOperation(OperationKind.command, 'append', new Uint8Array(bytes));
   for (let call = 0; call < calls; call++) queue.push({ operation, needsLog: true });
   session.settle({ bundle: session.nextBundle(queue).digest }, { type: 'opened', session: '1.0' });
   while (session.nextBundle(queue));
-  expect([session.unanswered.length, queue.length]).toEqual([bundles, 0]);
+  expect([session.unanswered.length, queue.length]).toEqual([bundles, waiting]);
 });

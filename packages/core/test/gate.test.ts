@@ -39,7 +39,7 @@ function start(window = WINDOW) {
     for (const callback of deferred.splice(0)) callback();
     return served.slice(before).map(({ name }) => name);
   };
-  return { gate, served, refused, send, turn };
+  return { clock, gate, served, refused, send, turn };
 }
 
 test('a flood gets one slice of each turn, shared with other keys and other links of its own', () => {
@@ -88,6 +88,14 @@ test('a link is not read while it waits, and large frames pay for their reading 
   expect([served.length, link.isPaused]).toEqual([1, true]);
   expect([turn(), turn(), turn(), turn()]).toEqual([[], ['a'], [], ['a']]);
   expect(link.isPaused).toBe(false);
+});
+
+test('a pause of the process within a frame is not held against clients for long', () => {
+  const { clock, send, turn } = start();
+  const times = [0, 10_000];
+  clock.monotonic = () => times.shift() ?? 10_000;
+  send(linkOf('a'), 2);
+  expect(Array.from({ length: 17 }, turn).flat()).toEqual(['a']);
 });
 
 test('a small frame does not hold on to the buffer that it came in', () => {

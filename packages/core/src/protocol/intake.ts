@@ -71,14 +71,14 @@ export class Intake {
   }
 
   /**
-   * A follower watches only a few bundles at a time, so that overload is never taken for censorship. A large one
-   * goes alone, since this member's votes wait behind it on the link.
+   * A follower watches only a few bundles at a time, so that overload is never taken for censorship. Together they
+   * stay within half a window, since this member's votes wait behind it on the link.
    */
   forwardTo(primary: ReplicaIndex): void {
+    const mostWeight = this.context.roster.cluster.windowBytes / 2;
     for (let bundle; this.watched.size < MAX_WATCHED && (bundle = this.requested.peek());) {
       const { weight } = bundle;
-      if (this.watched.size > 0 && totalWeight([...this.watched.values()]) + weight > ENTRY_TARGET_WEIGHT)
-        return;
+      if (this.watched.size > 0 && totalWeight([...this.watched.values()]) + weight > mostWeight) return;
       this.requested.shift();
       this.watched.set(bundle.digest, { since: this.context.time.running, weight, passedOver: 0 });
       this.context.effects.sendAtOnce([primary], {
@@ -90,7 +90,7 @@ export class Intake {
   }
 
   ordered(entry: Entry): void {
-    if (this.watched.size === 0) return;
+    if (this.watched.size === 0 && !this.requested.peek()) return;
     for (const { digest, contents } of entry.bundles) {
       this.watched.delete(digest);
       this.requested.remove(contents.key, digest);

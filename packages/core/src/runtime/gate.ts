@@ -7,6 +7,8 @@ const MAX_FRAMES_PER_LINK = 1024;
 const SMALL_FRAME_BYTES = 16 * 1024;
 /** A frame was read before it gets here, so that time is estimated. */
 const READ_BYTES_PER_MS = 256 * 1024;
+/** Any more was a pause of the process, and not the clients' doing. */
+const MAX_OWED_MS = 16 * SLICE_MS;
 
 export interface GateListener {
   serve(link: Link, frame: Uint8Array): void;
@@ -105,7 +107,7 @@ export class Gate {
   private nextTurn(): void {
     this.isTurnDue = false;
     // What ran over is owed, so that large frames get no more time than small ones.
-    this.spentMs = Math.max(0, this.spentMs - SLICE_MS);
+    this.spentMs = Math.max(0, Math.min(this.spentMs - SLICE_MS, MAX_OWED_MS));
     if (this.spentMs > 0) this.requestTurn();
     for (const [key, backlog] of this.backlogs) {
       if (this.spentMs >= SLICE_MS) return;

@@ -2,6 +2,8 @@ import { Documents } from './msgpack.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
 
 const BIGINT_DIGITS = /^(?:0|-?[1-9a-f][0-9a-f]*)$/;
+const DIGIT_NINE = 0x39;
+const HIGHEST_INDEX = 2 ** 32 - 2;
 
 /**
  * Decodes untrusted bytes, and throws only `Malformed`. The result shares nothing with the input: bytes
@@ -68,16 +70,26 @@ function fillObject(
   depth: number,
   copies: boolean,
 ): object {
+  let isSparse = false;
   for (let left = size; left > 0; left--) {
     const key = readValue(documents, depth, false);
     if (typeof key !== 'string') return documents.refuse('an object has a key that is not text');
     const value = readValue(documents, depth, copies);
+    if (!isSparse && key.charCodeAt(0) <= DIGIT_NINE) isSparse = makeSparse(object);
     if (!(key in object)) (object as Record<string, unknown>)[key] = value;
     else if (Object.hasOwn(object, key)) documents.refuse('an object repeats a key');
     // Assigning to an inherited key would run the setter of `__proto__`, or fail on a frozen prototype.
     else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
   }
   return object;
+}
+
+/** V8 makes room for every index below a key such as "1023": 12 KB for 8 bytes of input. Not after one this high. */
+function makeSparse(object: object): boolean {
+  return (
+    Reflect.defineProperty(object, HIGHEST_INDEX, { configurable: true }) &&
+    Reflect.deleteProperty(object, HIGHEST_INDEX)
+  );
 }
 
 function readLeaf(documents: Documents, tag: number, length: number): unknown {

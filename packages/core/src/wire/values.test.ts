@@ -168,6 +168,15 @@ describe('decoding', () => {
     expect(() => decodeValue(pack(plain))).toThrow(Malformed);
   });
 
+  test('objects with numbers for keys take no more memory than others', () => {
+    const bytes = encodeValue(Array(20_000).fill({ 1023: 0, 4294967294: 1 }));
+    const lone = encodeValue(Array(20_000).fill({ 1023: 0 }));
+    const before = process.memoryUsage().heapUsed;
+    const decoded = [decodeValue(bytes), decodeValue(lone)];
+    expect(process.memoryUsage().heapUsed - before).toBeLessThan(50 * 2 ** 20);
+    expect(decoded.map((objects) => objects[0])).toStrictEqual([{ 1023: 0, 4294967294: 1 }, { 1023: 0 }]);
+  });
+
   test('any bytes are Malformed or decode, alike on Node and in a browser build', async () => {
     const { outputFiles } = await build({
       entryPoints: [fileURLToPath(new URL('values.ts', import.meta.url))],
