@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { deadline } from './deadline.ts';
 
 const START_MS = 30_000;
+const SCRATCH_MIB = 768;
 const KEPT_OUTPUT_CHARACTERS = 2000;
 
 interface Child {
@@ -40,6 +41,7 @@ export class Sandbox {
     const child = this.spawn(name, command, args);
     await deadline(child.ended, START_MS, `${name} did not finish`);
     if (child.process.exitCode !== 0) throw new Error(`${name} failed.`);
+    this.children.splice(this.children.indexOf(child), 1);
   }
 
   /** Starts a server, and resolves once it has printed `ready`. */
@@ -81,6 +83,13 @@ export class Sandbox {
 
   signalAll(signal: NodeJS.Signals): void {
     for (const child of this.children) child.process.kill(signal);
+  }
+
+  /** A virtual machine may fill memory that it has not used lately ten times slower. This uses some, and frees it. */
+  async warmPageCache(): Promise<void> {
+    const path = join(this.directory, 'scratch');
+    await this.run('dd', 'dd', ['if=/dev/zero', `of=${path}`, 'bs=1048576', `count=${SCRATCH_MIB}`]);
+    rmSync(path);
   }
 
   /** Waits until the file system of the directory has written all that it holds. */

@@ -23,6 +23,8 @@ export interface System {
   readonly warmUpSeconds?: number;
   /** It would change its leader if its servers were stopped between its turns. */
   readonly mustKeepRunning?: boolean | undefined;
+  /** It keeps all its writes in the page cache, so its speed depends on how quickly memory can be had. */
+  readonly fillsPageCache?: true;
   /** The largest write that it takes, if that is less than ours. */
   readonly maxSize?: number;
   /** The numbers of outstanding writes worth trying. */

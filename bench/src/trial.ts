@@ -59,6 +59,7 @@ export class Trial {
       if (this.ledger.bytes - this.warmUpBytes >= DISK_BUDGET_BYTES) await this.close();
       if (!this.target) await this.start();
       this.sandbox!.signalAll('SIGCONT');
+      if (this.system.fillsPageCache && concurrency > 1) await this.sandbox!.warmPageCache();
       await this.run(concurrency, LATER_WARM_UP);
       const costsPer = await meter(this.sandbox!, this.target!);
       const share = concurrency === 1 && this.concurrencies.length > 1 ? LONE_RUN : 1;

@@ -103,6 +103,7 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
 export const etcd: System = {
   name: 'etcd',
   peer: true,
+  fillsPageCache: true,
   concurrencies: [1, 1024, 2048],
   describe({ t, topology }) {
     if (topology !== 'loopback') return ONLY_LOOPBACK;

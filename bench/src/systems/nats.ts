@@ -116,6 +116,7 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
 export const nats: System = {
   name: 'nats',
   peer: true,
+  fillsPageCache: true,
   mustKeepRunning: true,
   concurrencies: [1, 256, 1024],
   describe({ t, topology }) {

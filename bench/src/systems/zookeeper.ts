@@ -128,6 +128,7 @@ async function start(sandbox: Sandbox, { t, clients }: Setup): Promise<Target> {
 export const zookeeper: System = {
   name: 'zookeeper',
   peer: true,
+  fillsPageCache: true,
   mustKeepRunning: true,
   concurrencies: [1, 1024, 4096],
   warmUpSeconds: 12,

@@ -66,6 +66,7 @@ async function start(sandbox: Sandbox, { clients }: Setup): Promise<Target> {
 
 export const floor: System = {
   name: 'floor',
+  fillsPageCache: true,
   concurrencies: [1, 4096],
   describe: ({ t, topology }) =>
     t === 1 && topology === 'loopback'
