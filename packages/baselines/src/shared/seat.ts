@@ -20,6 +20,8 @@ export class Seat {
   isFetchingStart = false;
   /** When the view was entered or started. */
   movedAt = 0;
+  /** It would undo something decided. Pursued again, it would keep interrupting the catching up. */
+  private refusedStart: Point | undefined;
   private proposed: string | undefined;
 
   constructor({ identity, signer, verifier, journal }: RuntimeOptions, envelopes: Envelopes, quorum: number) {
@@ -74,9 +76,14 @@ export class Seat {
   adopt(start: Point): boolean {
     const { effects, time } = this.context;
     const { decided, view } = this.state;
+    if (start === this.refusedStart) return false;
     const isAhead = start.position > decided.position;
     this.isFetchingStart = isAhead && !this.learner.fetcher.pursue(start);
-    if (this.isFetchingStart || (isAhead && !this.context.keepsFinal(start))) return false;
+    if (this.isFetchingStart) return false;
+    if (isAhead && !this.context.keepsFinal(start)) {
+      this.refusedStart = start;
+      return false;
+    }
     this.save({ startView: view, start, end: isAhead ? start : decided });
     this.movedAt = time.running;
     effects.whenDurable(() => effects.emit({ type: 'started', view }));

@@ -10,7 +10,7 @@ type Protocol = (typeof PROTOCOLS)[number];
 
 const CALLS_BEFORE = 4;
 const CALLS_PER_CLIENT = 8;
-const PATIENCE_IN_DELTAS = 400;
+const PATIENCE_IN_DELTAS = 100;
 
 export interface Cell {
   readonly protocol: Protocol;
