@@ -1,12 +1,13 @@
-import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, read, readSync } from 'node:fs';
 import { mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { XPaxosError } from '@xpaxos/core';
 import type { ChunkPart, Hash } from '@xpaxos/core';
 import { BlockFile } from './block-file.ts';
 import { CHUNKS_NAME } from './directory.ts';
-import { DIRECTORY_MODE, readAt, removeFile, syncDirectory, withFile } from './disk.ts';
+import { DIRECTORY_MODE, readAt, removeFile, syncDirectory } from './disk.ts';
 import { errnoOf, ignoring } from './failures.ts';
 import { CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
 import { deleting, inBackground } from './limit.ts';
@@ -126,18 +127,22 @@ export class Chunks {
     }));
   }
 
-  #read(hash: Hash): Promise<Uint8Array | undefined> {
+  /** One trip to the pool, not four, so that reading ahead goes on while a busy reader holds this thread. */
+  async #read(hash: Hash): Promise<Uint8Array | undefined> {
     const path = join(this.#folder, hash);
-    return withFile(path, 'r', async (file) => {
-      const { size } = await file.stat();
+    const file = openSync(path, 'r');
+    try {
+      const { size } = fstatSync(file);
       if (size < FILE_HEADER_BYTES || size > FILE_HEADER_BYTES + MAX_CHUNK_BYTES) return undefined;
-      const bytes = await readAt(file, path, 0, size);
+      const bytes = await readAt({ read: (...range) => promisify(read)(file, ...range) }, path, 0, size);
       const length = size - FILE_HEADER_BYTES;
       if (bytes.length < size || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) {
         return undefined;
       }
       return new Uint8Array(bytes.buffer, bytes.byteOffset + FILE_HEADER_BYTES, length);
-    });
+    } finally {
+      closeSync(file);
+    }
   }
 
   #readPart({ hash, offset, length }: ChunkPart): Uint8Array | undefined {

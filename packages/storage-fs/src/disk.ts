@@ -7,6 +7,10 @@ export const FILE_MODE = 0o600;
 export const DIRECTORY_MODE = 0o700;
 export const ZEROS = Buffer.alloc(256 * 1024);
 
+interface Readable {
+  read(into: Buffer, offset: number, length: number, position: number): Promise<{ bytesRead: number }>;
+}
+
 type Use<T> = (file: FileHandle) => Promise<T>;
 
 export async function withFile<T>(path: string, flags: string, use: Use<T>): Promise<T> {
@@ -56,7 +60,7 @@ export async function writeAt(file: FileHandle, position: number, parts: Uint8Ar
 
 /** Returns fewer bytes only where the file ends. */
 export async function readAt(
-  file: FileHandle,
+  file: Readable,
   path: string,
   position: number,
   length: number,

@@ -53,6 +53,19 @@ test('a bad name and an oversized chunk are refused', async () => {
   await log.close();
 });
 
+function failOnce(name, code) {
+  const restore = () => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+  };
+  const spy = vi.spyOn(fs, name).mockImplementation(() => {
+    restore();
+    throw systemError(code);
+  });
+  syncBuiltinESMExports();
+  onTestFinished(restore);
+}
+
 test('disk errors fail a put and leave no draft; EIO loses a chunk, a shortage does not', async () => {
   const directory = scratch();
   const log = await openLog(directory);
@@ -64,9 +77,9 @@ test('disk errors fail a put and leave no draft; EIO loses a chunk, a shortage d
     await expect(log.put(A)).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
     expect(stored(directory)).toEqual(names(A));
   }
-  fault = ['read', 'EIO'];
+  failOnce('read', 'EIO');
   expect(await log.get(hashOf(A))).toBeUndefined();
-  fault = ['open', 'EMFILE'];
+  failOnce('openSync', 'EMFILE');
   await expect(log.get(hashOf(A))).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
   await log.close();
 });
@@ -80,19 +93,9 @@ test('a part is lost to a cut file, a bad name or EIO, but not to a shortage', a
   const outside = { ...head, hash: `../${CHUNKS}/${head.hash}` };
   expect(await log.getParts(tail, outside, head)).toEqual([undefined, undefined, A.subarray(0, 10)]);
 
-  const read = vi.spyOn(fs, 'readSync');
-  syncBuiltinESMExports();
-  onTestFinished(() => {
-    read.mockRestore();
-    syncBuiltinESMExports();
-  });
-  const failOnce = (code) =>
-    read.mockImplementationOnce(() => {
-      throw systemError(code);
-    });
-  failOnce('EIO');
+  failOnce('readSync', 'EIO');
   expect(await log.getParts(head, head)).toEqual([undefined, A.subarray(0, 10)]);
-  failOnce('ENOMEM');
+  failOnce('readSync', 'ENOMEM');
   await expect(log.getParts(head)).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
   await log.close();
 });
