@@ -299,3 +299,14 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
+
+test('calls of next that overlap get the records in their order, and return ends those that wait', async () => {
+  const { remote } = await start();
+  await fill(remote, 100);
+  const records = remote.tail();
+  const steps = upTo(102).map(() => records.next());
+  const given = await Promise.all(steps.slice(0, 100));
+  expect(given.map(({ value }) => value.index)).toEqual(upTo(100));
+  await records.return!();
+  expect((await Promise.all(steps.slice(100))).map(({ done }) => done)).toEqual([true, true]);
+});

@@ -73,25 +73,42 @@ export function iterate<Item, Given>(
     stream.pull(done);
     return end;
   };
-  async function* generate(): AsyncGenerator<Given, void> {
-    try {
-      for (let items; (items = await within(core, patience, pull));) {
-        for (const item of items) {
-          if (signal?.aborted) throw aborted(signal);
-          if (core.closedBy) throw core.closedBy;
-          yield convert(item);
-        }
-      }
-    } finally {
-      end();
-    }
-  }
-  const generator = generate();
-  const finish = generator.return.bind(generator);
-  // A generator alone would put this off until its next item, which may never come.
-  generator.return = (value) => {
+  let items: readonly Item[] = [];
+  let at = 0;
+  let isOver = false;
+  let refilling: Promise<void> | undefined;
+  const finish = (): IteratorReturnResult<undefined> => {
+    [isOver, items] = [true, []];
     end();
-    return finish(value);
+    return { done: true, value: undefined };
   };
-  return generator;
+  const refill = async (): Promise<void> => {
+    const batch = await within(core, patience, pull);
+    if (batch && !isOver) [items, at] = [batch, 0];
+    else finish();
+  };
+  // Not an async generator: that takes three turns of promises for each item, and puts off `return` until the next.
+  return {
+    async next() {
+      try {
+        // Calls that overlap wait for one refill, and resume in their order.
+        while (!isOver && (at >= items.length || refilling)) {
+          const awaited = (refilling ??= refill());
+          await awaited;
+          if (refilling === awaited) refilling = undefined;
+        }
+        if (isOver) return finish();
+        if (signal?.aborted) throw aborted(signal);
+        if (core.closedBy) throw core.closedBy;
+        return { done: false, value: convert(items[at++]!) };
+      } catch (error) {
+        finish();
+        throw error;
+      }
+    },
+    return: () => Promise.resolve(finish()),
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
 }
