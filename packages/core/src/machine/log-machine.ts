@@ -1,7 +1,8 @@
 import { Rejection, XPaxosError } from '../errors.ts';
 import type { Hash } from '../ports.ts';
 import type { Run } from '../wire/page.ts';
-import { decodeValue, encodeValue } from '../wire/values.ts';
+import { Tag } from '../wire/values-format.ts';
+import { decodeValue, encodeValue, Plain } from '../wire/values.ts';
 import type { Archive } from './archive.ts';
 import { defineMachine, type Context } from './define-machine.ts';
 import { Encoded } from './operations.ts';
@@ -33,9 +34,10 @@ function wholeNumber(argument: unknown, field?: string): number {
   throw new Rejection('INVALID_ARGUMENT', { issues: [issue] });
 }
 
-function append(history: Archive, value: unknown, { now }: Context): Appended {
+/** Callers get an `Appended`. */
+function append(history: Archive, value: unknown, { now }: Context): Plain {
   const bytes = value instanceof Encoded ? value.bytes : encodeValue(value);
-  return { index: history.append(now, bytes), time: now };
+  return new Plain([Tag.object, 'index', history.append(now, bytes), 'time', now]);
 }
 
 function proof(history: Archive, argument: number, { now }: Context): Proof {
@@ -55,7 +57,7 @@ export const logMachine = defineMachine({
   },
   commands: {
     append,
-    appendIf(history, argument: { ifLastIndex: number; value: unknown }, context): Appended {
+    appendIf(history, argument: { ifLastIndex: number; value: unknown }, context): Plain {
       const lastIndex = history.last;
       if (wholeNumber(argument, 'ifLastIndex') !== lastIndex) throw new Rejection('CONFLICT', { lastIndex });
       return append(history, argument.value, context);

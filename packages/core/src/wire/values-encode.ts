@@ -34,6 +34,15 @@ export function plainOf(value: unknown, label?: string): unknown {
   }
 }
 
+/** A small value that our own code gives in the form that is packed, which spares it the checks. */
+export class Plain {
+  readonly items: readonly [tag: number, ...contents: (string | number)[]];
+
+  constructor(items: Plain['items']) {
+    this.items = items;
+  }
+}
+
 /** A large container that has been walked, and what that cost. */
 interface Walked {
   readonly plain: unknown[];
@@ -79,6 +88,7 @@ class Walk {
   }
 
   private object(value: object): unknown {
+    if (value instanceof Plain) return value.items;
     const standIn = standInBehind(value);
     if (!standIn && value instanceof Uint8Array) {
       this.spend(VALUE_LIMITS.bytesSurcharge, value.length);

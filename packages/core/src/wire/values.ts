@@ -1,2 +1,2 @@
 export { decodeValue, enterArray, nextValue, readValue } from './values-decode.ts';
-export { encodeValue, plainOf } from './values-encode.ts';
+export { encodeValue, Plain, plainOf } from './values-encode.ts';
