@@ -6,7 +6,7 @@ import { diskMiB, memoryMiB } from './gauges.ts';
 import { Rig, type RigOptions } from './rig.ts';
 import { countingOnce } from './workloads.ts';
 
-const REPEATS = 1000;
+const REPEATS = 10_000;
 const PATIENT = { timeoutMs: 120_000 };
 
 export interface IdsOptions extends RigOptions {

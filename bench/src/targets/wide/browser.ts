@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { findChromium, MISSING_CHROMIUM } from '../../../../scripts/find-chromium.ts';
 import { deploy, inSandbox, type TargetOptions } from '../clusters.ts';
 import { printHeading, printTimings } from './table.ts';
@@ -40,6 +40,8 @@ function timeIn(page: Page, options: TargetOptions, machine: 'log' | 'kv'): Prom
 export async function browser(options: TargetOptions): Promise<void> {
   const executablePath = findChromium();
   if (!executablePath) throw new Error(`${MISSING_CHROMIUM}.`);
+  // Loaded late, since its heap would slow the garbage collector in every other measurement.
+  const { chromium } = await import('playwright-core');
   // Chromium lets a page reach loopback only if it came from there.
   await using server = createServer((_, response) => response.setHeader('content-type', 'text/html').end());
   await once(server.listen(0, '127.0.0.1'), 'listening');
