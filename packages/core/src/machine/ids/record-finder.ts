@@ -33,9 +33,7 @@ export class RecordFinder {
     while (outline[at]! > index) at -= NUMBERS_PER_LINE;
     const [offset, end = sealed.bytes] = [outline[at + 1]!, outline[at + NUMBERS_PER_LINE + 1]];
     const part = { hash, offset, length: end - offset, checksum: outline[at + 2]! };
-    const body =
-      this.pages.peek(hash)?.subarray(offset, end) ??
-      (yield* readChecked(this.pages, this.crypto, [part]))[0]!;
+    const [body] = (yield* readChecked(this.pages, this.crypto, [part])) as [Uint8Array];
     return recordsOf({ first: outline[at]!, body }, index, index)[0]!;
   }
 
