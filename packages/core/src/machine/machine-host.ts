@@ -50,9 +50,14 @@ export class MachineHost {
   /** Adds one result, or else none and names the page that it needs. */
   run(operation: Operation, now: number, caller: Caller, results: Packer): PageNeeded | undefined {
     const { kind, name, argument } = operation;
-    if (kind === OperationKind.noop) return addResult(results, [ResultKind.returned, undefined]);
     const handler = this.handlers.get(kind)?.get(name);
-    if (!handler) return addResult(results, [ResultKind.unknownName]);
+    if (!handler) {
+      addResult(
+        results,
+        kind === OperationKind.noop ? [ResultKind.returned, undefined] : [ResultKind.unknownName],
+      );
+      return undefined;
+    }
     const isCommand = kind === OperationKind.command;
     const index = isCommand ? ++this.commandCount : this.commandCount;
     const context = { now, index, generation: this.generation, caller };
@@ -80,7 +85,8 @@ export class MachineHost {
       results.length = start;
       if (error instanceof PageNeeded) return error;
       if (error !== TOO_LARGE) this.onFailure(name as string, error);
-      return addResult(results, [error === TOO_LARGE ? ResultKind.tooLarge : ResultKind.failed]);
+      addResult(results, [error === TOO_LARGE ? ResultKind.tooLarge : ResultKind.failed]);
+      return undefined;
     }
   }
 

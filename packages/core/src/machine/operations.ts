@@ -81,7 +81,7 @@ export function encodeResult(result: Result): Uint8Array {
   return encodeValue(result, 'result');
 }
 
-export function addResult(results: Packer, result: Result): undefined {
+export function addResult(results: Packer, result: Result): void {
   results.add(plainOf(result, 'result'));
 }
 
