@@ -1,5 +1,6 @@
 import { Documents } from './msgpack.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
+import { areKeysCrowded } from './values-keys.ts';
 
 const BIGINT_DIGITS = /^(?:0|-?[1-9a-f][0-9a-f]*)$/;
 const DIGIT_NINE = 0x39;
@@ -41,26 +42,29 @@ export function readValue(documents: Documents, depth: number, copies: boolean):
   if (typeof tag !== 'number') return documents.refuse('a value has no tag');
   if (tag > Tag.set) return readLeaf(documents, tag, length);
   if (depth++ >= MAX_VALUE_DEPTH) return documents.refuse('a value is nested too deeply');
-  if (tag === Tag.array || tag === Tag.set) {
-    const items = new Array<unknown>(length);
-    for (let index = 0; index < length; index++) items[index] = readValue(documents, depth, copies);
-    const set = tag === Tag.set ? new Set(items) : undefined;
-    return set && set.size !== length ? documents.refuse('a set repeats a member') : (set ?? items);
-  }
-  if (length % 2 === 0) {
-    if (tag === Tag.object) return fillObject({}, documents, length / 2, depth, copies);
-    if (tag === Tag.bareObject)
-      return fillObject(Object.create(null) as object, documents, length / 2, depth, copies);
-    if (tag === Tag.map) return readMap(documents, length / 2, depth, copies);
-  }
-  return documents.refuse('a container does not match its tag');
+  const isEven = length % 2 === 0;
+  if (tag === Tag.object && isEven) return fillObject({}, documents, length / 2, depth, copies);
+  if (tag === Tag.bareObject && isEven)
+    return fillObject(Object.create(null) as object, documents, length / 2, depth, copies);
+  if (tag !== Tag.array && tag !== Tag.set && !(tag === Tag.map && isEven))
+    return documents.refuse('a container does not match its tag');
+  const items = new Array<unknown>(length);
+  for (let index = 0; index < length; index++) items[index] = readValue(documents, depth, copies);
+  return tag === Tag.array ? items : collectionOf(items, tag === Tag.map ? 2 : 1, documents);
 }
 
-function readMap(documents: Documents, size: number, depth: number, copies: boolean): Map<unknown, unknown> {
+function collectionOf(items: unknown[], step: 1 | 2, documents: Documents): unknown {
+  if (areKeysCrowded(items, 0, step)) documents.refuse('too many keys have the same hash');
+  const collection = step === 1 ? new Set(items) : mapOf(items);
+  return collection.size * step === items.length
+    ? collection
+    : documents.refuse('a map or set repeats a key');
+}
+
+function mapOf(pairs: readonly unknown[]): Map<unknown, unknown> {
   const map = new Map<unknown, unknown>();
-  for (let left = size; left > 0; left--)
-    map.set(readValue(documents, depth, copies), readValue(documents, depth, copies));
-  return map.size === size ? map : documents.refuse('a map repeats a key');
+  for (let index = 0; index < pairs.length; index += 2) map.set(pairs[index], pairs[index + 1]);
+  return map;
 }
 
 function fillObject(

@@ -2,6 +2,7 @@ import { XPaxosError } from '../errors.ts';
 import { standInBehind, type StandIn } from './stand-in.ts';
 import { pack } from './msgpack.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
+import { areKeysCrowded, MAX_KEYS_PER_BUCKET } from './values-keys.ts';
 import { holeAt, pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA } from './values-refusal.ts';
 import type { Frame } from './values-refusal.ts';
 
@@ -131,6 +132,12 @@ class Walk {
   }
 
   private container(source: object, items: unknown[]): unknown[] {
+    const tag = items[0];
+    if ((tag === Tag.map || tag === Tag.set) && areKeysCrowded(items, 1, tag === Tag.map ? 2 : 1)) {
+      throw new Refusal(
+        `more than ${MAX_KEYS_PER_BUCKET} of its keys have the same hash in V8, which makes it very slow. Use strings for keys.`,
+      );
+    }
     const frame: Frame = { source, items: this.counted(items), at: 1 };
     this.frames.push(frame);
     for (; frame.at < items.length; frame.at++) items[frame.at] = this.toPlain(items[frame.at]);

@@ -8,6 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { Malformed } from '../errors.ts';
 import { REFUSED, show, values } from './test/generators.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
+import { engineHashOf } from './values-keys.ts';
 import { decodeValue, encodeValue } from './values.ts';
 
 const pack = (plain) => new Packr({ useRecords: false }).pack(plain);
@@ -129,6 +130,35 @@ describe('refusals', () => {
     empties.push(empties[0]);
     expect(refusalOf(empties)).toContain('holds more than');
     expect(() => decodeValue(pack([Tag.array].concat(empties)))).toThrow(Malformed);
+  });
+
+  test('both directions refuse keys that were chosen to share a bucket, and no usual ones', () => {
+    const keysOf = (count, keyAt) => Array.from({ length: count }, (_, at) => keyAt(at));
+    const chosen = (keyAt) =>
+      keysOf(20_000, keyAt)
+        .filter((key) => engineHashOf(key) % 64 === 0)
+        .slice(0, 100);
+    for (const keys of [
+      keysOf(100, (at) => BigInt(at) << 64n),
+      chosen((at) => at),
+      chosen((at) => at + 0.5),
+    ]) {
+      const plain = keys.map((key) => (typeof key === 'bigint' ? [Tag.bigint, key.toString(16)] : key));
+      expect(refusalOf(new Set(keys))).toContain('the same hash');
+      expect(refusalOf(new Map(keys.map((key) => [key, 0])))).toContain('the same hash');
+      expect(() => decodeValue(pack([Tag.set, ...plain]))).toThrow('the same hash');
+      expect(() => decodeValue(pack([Tag.map, ...plain.flatMap((key) => [key, 0])]))).toThrow(
+        'the same hash',
+      );
+    }
+    const usual = [
+      (at) => at,
+      (at) => -at << 16,
+      (at) => at / 10,
+      (at) => 1.8e12 + 1000 * at,
+      (at) => BigInt(at) << 32n,
+    ];
+    for (const keyAt of usual) expect(roundTrip(new Set(keysOf(20_000, keyAt))).size).toBe(20_000);
   });
 
   test('a small graph with 2^40 paths is refused after few steps', () => {
