@@ -18,6 +18,10 @@ export class Fetcher {
   private readonly context: Context;
   private pursuit: Pursuit | undefined;
   private source: ReplicaIndex;
+  /** The source, if it was chosen for its claim to hold the target. */
+  private claimant: ReplicaIndex | undefined;
+  /** Their claims get them no first place again, or liars could use up the time of every view change. */
+  private readonly discredited = new Set<ReplicaIndex>();
   private unsyncedWeight = 0;
 
   constructor(context: Context) {
@@ -79,7 +83,10 @@ export class Fetcher {
     const { log } = state;
     if (!this.pursuit || !samePoint(this.pursuit.target, target)) {
       this.pursuit = { target, reached: target, request: undefined };
-      this.source = holders.find((peer) => peer !== self && suspicion.isConnected(peer)) ?? this.source;
+      this.claimant = holders.find(
+        (peer) => peer !== self && suspicion.isConnected(peer) && !this.discredited.has(peer),
+      );
+      this.source = this.claimant ?? this.source;
     }
     const { pursuit } = this;
     const reached = log.trace(pursuit.reached);
@@ -105,6 +112,8 @@ export class Fetcher {
 
   private changeSource(): void {
     const { others, suspicion, self } = this.context;
+    if (this.source === this.claimant && suspicion.isConnected(this.source))
+      this.discredited.add(this.source);
     const connected = others.filter((peer) => suspicion.isConnected(peer));
     this.source = connected.find((peer) => peer > this.source) ?? connected[0] ?? self;
   }
