@@ -127,6 +127,15 @@ test('a repeat of an old id reads a block of its page, and believes no damaged o
   expect(repeatAll()).toEqual(ids);
 });
 
+test('a repeat does not read the large result that follows its own each time', () => {
+  const pages = new MemoryPages(64 * 1024);
+  const table = new IdTable(pages, crypto, 1000);
+  call(table, 0, 'small', 0, 1);
+  for (const id of ['large', 'next page']) call(table, 0, id, 0, new Uint8Array(40_000));
+  expect(upTo(100).map(() => call(table, 0, 'small', 0, -1)![1])).toEqual(Array(100).fill(1));
+  expect(pages.partBytes).toBe(0);
+});
+
 test('ids that differ only in a lone surrogate are different ids', () => {
   const table = new IdTable(new MemoryPages(4096), crypto, 1000);
   expect(['\ud800', '\ud801'].map((id, at) => call(table, 0, id, 0, at)![1])).toEqual([0, 1]);

@@ -33,7 +33,11 @@ export class RecordFinder {
     while (outline[at]! > index) at -= NUMBERS_PER_LINE;
     const [offset, end = sealed.bytes] = [outline[at + 1]!, outline[at + NUMBERS_PER_LINE + 1]];
     const part = { hash, offset, length: end - offset, checksum: outline[at + 2]! };
-    const [body] = (yield* readChecked(this.pages, this.crypto, [part])) as [Uint8Array];
+    // A block that ends in a large record would cost that much for every repeat, while a page stays cached.
+    const body =
+      part.length > 2 * BLOCK_BYTES
+        ? (yield* this.pages.read(hash)).subarray(offset, end)
+        : (yield* readChecked(this.pages, this.crypto, [part]))[0]!;
     return recordsOf({ first: outline[at]!, body }, index, index)[0]!;
   }
 
