@@ -1,17 +1,19 @@
 // Checks the package as users get it. It lints the tarball, installs it by following the guide, and installs
 // the last commit (not the working tree) from git. Then it uses the types, the imports and the command of each.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { freePorts } from '../packages/examples/src/demo/processes.ts';
 import { ROOT } from './bundle.ts';
 import { followGuide } from './docs/guide.ts';
 import { readPages, snippetProblems } from './docs/snippets.ts';
 
 const GUIDE = 'docs/getting-started.md';
+const TIMEOUT_MS = 240_000;
 const GUIDE_PORTS = /\b710([1-3])\b/g;
 
 const env = {
@@ -26,7 +28,7 @@ function run(cwd: string, command: string, ...args: string[]): string {
     cwd,
     env,
     encoding: 'utf8',
-    timeout: 240_000,
+    timeout: TIMEOUT_MS,
   });
   if (status === 0) return stdout;
   throw new Error(`${command} ${args.join(' ')} failed:\n${stdout}${stderr}`, { cause: error });
@@ -71,7 +73,8 @@ async function use(route: string, installed: string, project: string): Promise<v
 }
 
 /** The guide expects the tarball in the folder above its own. */
-async function checkTarballRoute(folder: string): Promise<void> {
+async function checkTarballRoute(folder: string, tarball: string): Promise<void> {
+  lint(tarball);
   mkdirSync(folder);
   const pages = readPages();
   const ports = await freePorts(3);
@@ -87,16 +90,22 @@ async function checkTarballRoute(folder: string): Promise<void> {
 }
 
 async function checkGitRoute(folder: string): Promise<void> {
-  run(newProject(folder), 'npm', 'install', `git+${pathToFileURL(ROOT).href}`);
+  const args = ['install', `git+${pathToFileURL(ROOT).href}`];
+  await promisify(execFile)('npm', args, { cwd: newProject(folder), env, timeout: TIMEOUT_MS });
   await use('git', folder, folder);
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'xpaxos-install-'));
 try {
   run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', scratch);
-  lint(join(scratch, readdirSync(scratch)[0]!));
-  await checkTarballRoute(join(scratch, 'from-tarball'));
-  await checkGitRoute(join(scratch, 'from-git'));
+  const tarball = join(scratch, readdirSync(scratch)[0]!);
+  // Installing from git builds the package, which takes as long as all the rest.
+  const routes = [
+    checkGitRoute(join(scratch, 'from-git')),
+    checkTarballRoute(join(scratch, 'from-tarball'), tarball),
+  ];
+  await Promise.allSettled(routes);
+  await Promise.all(routes);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
