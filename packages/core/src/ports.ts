@@ -143,7 +143,17 @@ export interface Storage {
   close(): Promise<void>;
 }
 
+export interface LogEntry {
+  readonly level: 'info' | 'warn' | 'error';
+  /** Stable, unlike the message. */
+  readonly event: string;
+  readonly message: string;
+  readonly fields: Readonly<Record<string, string | number | readonly string[] | undefined>>;
+}
+
 export interface Logger {
+  /** If present, it gets each event in place of the methods below. */
+  entry?(entry: LogEntry): void;
   info(message: string): void;
   warn(message: string): void;
   error(message: string): void;

@@ -1,4 +1,5 @@
 import type { Appended } from '../machine/log-machine.ts';
+import type { Monitored } from './metrics-types.ts';
 import type { CallOptions, CommandOptions, Handle, QueryOptions } from './types.ts';
 
 export type { Appended };
@@ -42,6 +43,6 @@ export interface Log<Value = unknown> extends Handle {
   receipt(index: number, options?: CallOptions): Promise<string>;
 }
 
-export interface LogReplica<Value = unknown> extends Log<Value> {
+export interface LogReplica<Value = unknown> extends Log<Value>, Monitored {
   readonly id: string;
 }

@@ -3,12 +3,15 @@ import { Source } from '../client/source.ts';
 import type { Cluster, Key } from '../config/cluster.ts';
 import { XPaxosError } from '../errors.ts';
 import { defineMachine, type AnyMachine, type MachineDefinition } from '../machine/define-machine.ts';
+import { logEvent } from '../log-events.ts';
+import { Monitor } from '../monitor/monitor.ts';
 import type { Clock, Crypto, Logger, Storage, Transport } from '../ports.ts';
 import { checkIdentity, identify } from '../runtime/identity.ts';
 import { Journal } from '../runtime/journal.ts';
 import { maxFrameBytes } from '../wire/limits.ts';
 import type { Identity } from '../wire/records.ts';
 import { BaseHandle, type HandleParts } from './handle.ts';
+import type { Metrics, Monitored } from './metrics-types.ts';
 import { XPAXOS, type Stack } from './stack.ts';
 
 interface StartOptions {
@@ -81,7 +84,11 @@ async function openJournal(
       const remedy = 'There is no other replica to repair it from. Nothing was deleted; restore a copy.';
       throw new XPaxosError('DATA_CORRUPT', `${error.message} ${remedy}`, { cause: error });
     }
-    logger?.warn(`${error.message} The log is set aside, and this replica recovers from its peers.`);
+    logEvent(
+      logger,
+      'disk_damaged',
+      `${error.message} The log is set aside, and this replica recovers from its peers.`,
+    );
     await storage.close();
     await storage.setAside();
     return open();
@@ -93,12 +100,16 @@ export async function startReplica<Handle extends BaseHandle>(
   options: StartReplicaOptions,
   HandleClass: new (parts: HandleParts) => Handle,
   stack: Stack = XPAXOS,
-): Promise<Handle & { readonly id: string }> {
+): Promise<Handle & Monitored & { readonly id: string }> {
   const { cluster, transport, storage, crypto, clock, logger, acceptNewResults } = options;
   const machine = defineMachine(options.machine as MachineDefinition<unknown, object, object>);
   const signer = crypto.signer(options.key.secretKey);
   const verifier = stack.verifier(cluster, crypto, signer.publicKey);
-  const releaseAdapters = (): Promise<void> => transport.close().finally(() => storage.close());
+  const monitor = new Monitor(clock);
+  const releaseAdapters = (): Promise<void> => {
+    monitor.stop();
+    return transport.close().finally(() => storage.close());
+  };
   try {
     const [journal, identity] = await openJournal(
       options,
@@ -117,6 +128,7 @@ export async function startReplica<Handle extends BaseHandle>(
       clock,
       logger,
       observer,
+      monitor,
       acceptNewResults,
     });
     const handle = new HandleClass({
@@ -129,8 +141,9 @@ export async function startReplica<Handle extends BaseHandle>(
       runtime,
     );
     runtime.start();
+    const metrics = (): Promise<Metrics> => new Promise((resolve) => monitor.read(resolve));
     // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- it is the same instance
-    return Object.assign(handle, { id: identity.replica });
+    return Object.assign(handle, { id: identity.replica, metrics });
   } catch (error) {
     await releaseAdapters();
     throw error;

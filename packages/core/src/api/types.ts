@@ -3,6 +3,7 @@ import type { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Hash } from '../ports.ts';
 import type { FaultKind } from '../protocol/docket.ts';
+import type { Monitored } from './metrics-types.ts';
 
 export interface CallOptions {
   /** How long to wait for the result. The default is 10 seconds. */
@@ -135,6 +136,6 @@ export interface Client<Machine extends AnyMachine = AnyMachine> extends Handle 
   readonly watch: Watch<Machine['queries'], Machine['schemas']>;
 }
 
-export interface Replica<Machine extends AnyMachine = AnyMachine> extends Client<Machine> {
+export interface Replica<Machine extends AnyMachine = AnyMachine> extends Client<Machine>, Monitored {
   readonly id: string;
 }

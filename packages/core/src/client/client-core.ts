@@ -32,6 +32,7 @@ export interface ClientListener {
   /** New evidence, which has been checked. */
   fault(evidence: Evidence): void;
   verified(reply: Reply): void;
+  metrics(replica: ReplicaIndex, report: string): void;
 }
 
 /** Takes calls to the cluster through any view change, and accepts a result only with its receipt. */
@@ -116,6 +117,8 @@ export class ClientCore {
       case 'status':
         for (const listener of this.listeners) listener.heard?.(from, message);
         return;
+      case 'metrics':
+        return this.listeners.forEach((listener) => listener.metrics?.(from, message.report));
       case 'hello': {
         const { roster } = this.options.verifier;
         if (message.fingerprint === roster.fingerprint) return;

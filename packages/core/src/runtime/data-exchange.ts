@@ -1,4 +1,5 @@
 import { XPaxosError } from '../errors.ts';
+import { logEvent } from '../log-events.ts';
 import type { Clock, Crypto, Hash, Logger } from '../ports.ts';
 import type { Roster } from '../config/roster.ts';
 import type { Effect } from '../protocol/effects.ts';
@@ -49,7 +50,11 @@ export class DataExchange {
       found(hash) {
         engine.repair(`The page ${hash}`);
         if (!engine.isStopped)
-          logger?.warn(`The page ${hash} is damaged, and is fetched again. Check the disk.`);
+          logEvent(
+            logger,
+            'disk_damaged',
+            `The page ${hash} is damaged, and is fetched again. Check the disk.`,
+          );
       },
       // The peers may have let go of it, and then their checkpoint does without it.
       blocked: () => engine.inputLater({ type: 'checkpoint-damaged', blocksLoading: true }),

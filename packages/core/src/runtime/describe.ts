@@ -1,10 +1,11 @@
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
+import { logEvent } from '../log-events.ts';
 import type { Logger } from '../ports.ts';
 import { kindOf } from '../protocol/docket.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { StandingFacts } from '../protocol/standing.ts';
-import type { Reason } from '../protocol/suspicion.ts';
+import type { Complaint, Reason } from '../protocol/suspicion.ts';
 
 const REASONS: Record<Reason, string> = {
   restarted: 'this replica has restarted',
@@ -49,54 +50,70 @@ export function anarchy(position: number, t: number): XPaxosError {
   );
 }
 
+export const REASON_NAMES: readonly string[] = Object.keys(REASONS);
+
+export function explain({ reason, about }: Complaint, roster: Roster): string {
+  return REASONS[reason].replace('%', () => roster.nameOf(about ?? 0));
+}
+
 export function logNotice(logger: Logger, roster: Roster, notice: Notice): void {
+  const { epoch } = roster;
   switch (notice.type) {
     case 'suspected': {
-      const { reason, about } = notice.complaint;
-      const why = REASONS[reason].replace('%', () => roster.nameOf(about ?? 0));
-      return logger.info(`Leaving view ${notice.view}: ${why}.`);
+      const { view, complaint } = notice;
+      const about = complaint.about === undefined ? undefined : roster.nameOf(complaint.about);
+      const message = `Leaving view ${view}: ${explain(complaint, roster)}.`;
+      return logEvent(logger, 'view_left', message, { epoch, view, reason: complaint.reason, about });
     }
     case 'started': {
-      const [primary, ...followers] = roster
-        .group(notice.view)
-        .members.map((member) => roster.nameOf(member));
+      const { view } = notice;
+      const [primary, ...followers] = roster.group(view).members.map((member) => roster.nameOf(member));
       const group = [`primary ${primary!}`, ...followers.map((follower) => `follower ${follower}`)];
-      return logger.info(`View ${notice.view} started: ${group.join(', ')}.`);
+      const message = `View ${view} started: ${group.join(', ')}.`;
+      return logEvent(logger, 'view_started', message, { epoch, view, primary, followers });
     }
     case 'fault': {
       const { signer, view } = notice.evidence.signed;
-      return logger.error(
-        `Replica ${roster.nameOf(signer)} is proven faulty: ${kindOf(notice.evidence)} in view ${view}.`,
-      );
+      const [about, kind] = [roster.nameOf(signer), kindOf(notice.evidence)];
+      const message = `Replica ${about} is proven faulty: ${kind} in view ${view}.`;
+      return logEvent(logger, 'fault_proven', message, { epoch, view, about, kind });
     }
     case 'recovering':
-      return logger.warn(`This replica is recovering. ${RECOVERING}`);
-    case 'diverged':
-      return logger.error(`This replica has diverged, at or before position ${notice.position}. ${DIVERGED}`);
+      return logEvent(logger, 'recovering', `This replica is recovering. ${RECOVERING}`);
+    case 'diverged': {
+      const { position } = notice;
+      const message = `This replica has diverged, at or before position ${position}. ${DIVERGED}`;
+      return logEvent(logger, 'diverged', message, { position });
+    }
     case 'recovered':
+      return logEvent(logger, 'recovered', 'This replica has caught up, and takes part again.');
     case 'repaired':
-      return logger.info(
-        `This replica has ${notice.type === 'recovered' ? 'caught up' : 'repaired its state'}, and takes part again.`,
-      );
-    case 'transfer':
-      return (
-        notice.manifest &&
-        logger.info(
-          `Fetching the checkpoint at position ${notice.manifest.position}, of ${notice.manifest.chunks.length} chunks.`,
-        )
-      );
-    case 'load':
-      return logger.info(`Replacing the state with that at position ${notice.manifest?.position ?? 0}.`);
-    case 'damaged':
-      return logger.warn(
-        `Entry ${notice.position} could not be read back, and is fetched again. The damaged copy stays until the log is ` +
-          'compacted; a start before then sets the log aside and needs the other replicas. Check the disk.',
-      );
-    case 'unstable':
-      return logger.warn(
-        `No majority has agreed on the checkpoint at position ${notice.position}, so the log cannot be compacted. ` +
-          "If this goes on, the machine's state or its snapshot is not deterministic.",
-      );
+      return logEvent(logger, 'repaired', 'This replica has repaired its state, and takes part again.');
+    case 'transfer': {
+      if (!notice.manifest) return;
+      const { position, chunks } = notice.manifest;
+      const message = `Fetching the checkpoint at position ${position}, of ${chunks.length} chunks.`;
+      return logEvent(logger, 'checkpoint_fetching', message, { position, chunks: chunks.length });
+    }
+    case 'load': {
+      const position = notice.manifest?.position ?? 0;
+      const message = `Replacing the state with that at position ${position}.`;
+      return logEvent(logger, 'checkpoint_loading', message, { position });
+    }
+    case 'damaged': {
+      const { position } = notice;
+      const message =
+        `Entry ${position} could not be read back, and is fetched again. The damaged copy stays until the log is ` +
+        'compacted; a start before then sets the log aside and needs the other replicas. Check the disk.';
+      return logEvent(logger, 'disk_damaged', message, { position });
+    }
+    case 'unstable': {
+      const { position } = notice;
+      const message =
+        `No majority has agreed on the checkpoint at position ${position}, so the log cannot be compacted. ` +
+        "If this goes on, the machine's state or its snapshot is not deterministic.";
+      return logEvent(logger, 'checkpoint_unstable', message, { position });
+    }
     default:
   }
 }

@@ -14,6 +14,8 @@ export interface EngineListener {
   applied(execution: Execution): void;
   /** The state now stands at `appliedPosition`, from a checkpoint. */
   loaded(): void;
+  /** A sync has begun or ended. */
+  writing?(isWriting: boolean): void;
   /** The end of a turn, when all that could be done has been. */
   turned(): void;
   failed(error: XPaxosError): void;
@@ -171,7 +173,9 @@ export class Engine {
     this.step({ type: 'disk-idle' });
     if (this.isStopped || !(journal.isUrgent || this.isLazyWriteDue)) return;
     this.isLazyWriteDue = false;
+    this.listener.writing?.(true);
     journal.write((records) => {
+      this.listener.writing?.(false);
       if (records instanceof XPaxosError) this.fail(records);
       else this.guard(() => this.input({ type: 'synced', records }));
     });

@@ -1,4 +1,5 @@
 import { messageOf } from '../errors.ts';
+import { logEvent } from '../log-events.ts';
 import type { FailureListener } from '../machine/machine-host.ts';
 import type { Clock, Logger } from '../ports.ts';
 
@@ -13,7 +14,10 @@ export function failureLog(logger: Logger | undefined, clock: Clock): FailureLis
     if (now >= period.ends) period = { ends: now + PERIOD_MS, lines: 0 };
     if (!logger || ++period.lines > LINES_PER_PERIOD) return;
     const cause = (error instanceof Error && error.stack) || messageOf(error);
-    logger.error(`The machine failed in ${JSON.stringify(name)}: ${cause}`);
-    if (period.lines === LINES_PER_PERIOD) logger.error('Further failures in this minute are not logged.');
+    logEvent(logger, 'machine_failed', `The machine failed in ${JSON.stringify(name)}: ${cause}`, {
+      handler: name,
+    });
+    if (period.lines === LINES_PER_PERIOD)
+      logEvent(logger, 'machine_failed', 'Further failures in this minute are not logged.');
   };
 }

@@ -1,9 +1,11 @@
 import { ClientCore } from '../client/client-core.ts';
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
+import { logEvent } from '../log-events.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Execution } from '../machine/executor.ts';
 import { pageBytesOf } from '../machine/pages.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import type { Clock, Link, LinkEvents, Logger, Signer } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
@@ -45,6 +47,7 @@ export interface RuntimeOptions {
   readonly clock: Clock;
   readonly logger: Logger | undefined;
   readonly observer: RuntimeObserver;
+  readonly monitor?: Monitor;
   readonly acceptNewResults?: boolean;
 }
 
@@ -95,6 +98,7 @@ export class ReplicaRuntime implements LinkEvents {
         perform: (effect) => this.perform(effect),
         applied: (execution) => this.applied(execution),
         loaded: () => this.loaded(),
+        writing: (isWriting) => options.monitor?.tally.writing(isWriting),
         turned: () => this.turned(),
         failed: (error) => this.failed(error),
       },
@@ -119,6 +123,14 @@ export class ReplicaRuntime implements LinkEvents {
       isBehind: false,
       reply: (message) => clock.defer(() => this.client.receive(this.self, message)),
     };
+    options.monitor?.attach(() => ({
+      roster: this.roster,
+      self: this.self,
+      protocol: this.protocol,
+      state: journal.state,
+      applied: this.appliedPosition,
+      lineTo: (peer) => this.switchboard.peer(peer),
+    }));
   }
 
   get appliedPosition(): number {
@@ -186,7 +198,10 @@ export class ReplicaRuntime implements LinkEvents {
   unreachable(replica: ReplicaIndex, reason: XPaxosError): void {
     if (this.lastProblems.get(replica) === reason.message) return;
     this.lastProblems.set(replica, reason.message);
-    this.options.logger?.warn(reason.message);
+    logEvent(this.options.logger, 'peer_unreachable', reason.message, {
+      peer: this.roster.nameOf(replica),
+      code: reason.code,
+    });
     this.lose(replica, reason);
   }
 
@@ -194,7 +209,8 @@ export class ReplicaRuntime implements LinkEvents {
     const line = this.switchboard.lineOf(link);
     if (!line || line.mismatch) return;
     const message = decodeMessage(frame, this.options.verifier.crypto);
-    if (message && isFromClient(message)) this.service.serve(line, link.peer, message);
+    if (message?.type === 'metrics-request') this.options.monitor?.serve(line);
+    else if (message && isFromClient(message)) this.service.serve(line, link.peer, message);
     else if (link.replica === undefined) link.close();
     else if (message) this.receiveFromPeer(line, link.replica, message);
   }
@@ -204,13 +220,16 @@ export class ReplicaRuntime implements LinkEvents {
       case 'hello':
         line.mismatch = this.switchboard.mismatchWith(from, message);
         return line.mismatch && this.unreachable(from, line.mismatch);
+      case 'probe':
+      case 'probe-answer':
+        return this.options.monitor?.receive(line, message);
       case 'want-chunk':
         return this.exchange.serveChunk(from, message.hash);
       case 'chunk':
         return this.exchange.receiveChunk(from, message);
       case 'result-hashes': {
         const finding = this.disputes.compare(from, message);
-        return finding === undefined ? undefined : this.options.logger?.error(finding);
+        return finding === undefined ? undefined : logEvent(this.options.logger, 'results_differ', finding);
       }
       default:
         if (isForClient(message)) this.client.receive(from, message);
@@ -249,6 +268,7 @@ export class ReplicaRuntime implements LinkEvents {
     if (effect.type === 'serve') return this.exchange.serveEntries(effect);
     if (this.options.logger) logNotice(this.options.logger, this.roster, effect);
     this.options.observer.notice?.(effect);
+    this.options.monitor?.notice(effect);
     this.service.notice(effect);
     switch (effect.type) {
       case 'receipt':
@@ -291,11 +311,15 @@ export class ReplicaRuntime implements LinkEvents {
     this.service.applied(execution);
     this.disputes.applied(execution, this.options.journal.state.receipted);
     this.options.observer.applied?.(execution);
+    this.options.monitor?.tally.applied(execution.entry);
     this.state.moved();
   }
 
   private loaded(): void {
-    this.options.logger?.info(`Loaded the checkpoint at position ${this.appliedPosition}.`);
+    const position = this.appliedPosition;
+    logEvent(this.options.logger, 'checkpoint_loaded', `Loaded the checkpoint at position ${position}.`, {
+      position,
+    });
     this.service.readers.changed(this.appliedPosition);
     this.state.moved();
   }
@@ -307,7 +331,9 @@ export class ReplicaRuntime implements LinkEvents {
   }
 
   private failed(error: XPaxosError): void {
-    this.options.logger?.error(`This replica has stopped. ${error.message}`);
+    logEvent(this.options.logger, 'stopped', `This replica has stopped. ${error.message}`, {
+      code: error.code,
+    });
     this.client.close(
       new XPaxosError('CLOSED', `The replica has stopped. ${error.message}`, { cause: error }),
     );

@@ -65,6 +65,16 @@ const betweenRuntimes = {
   chunk: { hash, chunk: optional(bytes) },
   /** After results differed: for each bundle of an entry, short hashes of its results end to end. */
   'result-hashes': { position: count, hashes: list(text(2 ** 16), MAX_BUNDLES_PER_ENTRY) },
+  /** Times a link, only while somebody reads the metrics of the sender (`isWatched`) or of a peer. */
+  probe: { serial: count, isWatched: flag },
+  'probe-answer': {
+    serial: count,
+    time: count,
+    syncMicroseconds: count,
+    position: count,
+    standing: oneOf('fit', 'recovering', 'diverged', 'loading'),
+    reaches: list(text(256), 2 * MAX_REPLICAS),
+  },
 };
 
 const toReplica = {
@@ -74,6 +84,7 @@ const toReplica = {
   'want-page': { first: count, hash },
   /** Asks to be told, once, when a command has run beyond this position. */
   'want-news': { above: count },
+  'metrics-request': {},
   'status-request': { id: count, pardon: optional(pardon) },
 };
 
@@ -92,6 +103,8 @@ const toClient = {
   busy: {},
   page: { hash, page: optional(bytes) },
   news: { position: count },
+  /** The replica's `Metrics`, as JSON. */
+  metrics: { report: text(2 ** 16) },
   status: {
     id: count,
     view: count,

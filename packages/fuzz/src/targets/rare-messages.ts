@@ -41,5 +41,17 @@ export function rareMessages({ world, messages }: Traffic): Message[] {
     { type: 'result-hashes', position: 1, hashes: [hash] },
     { type: 'read-failed', request: hash },
     { type: 'busy' },
+    { type: 'probe', serial: 1, isWatched: true },
+    {
+      type: 'probe-answer',
+      serial: 1,
+      time: 1,
+      syncMicroseconds: 1,
+      position: 1,
+      standing: 'fit',
+      reaches: ['r1'],
+    },
+    { type: 'metrics-request' },
+    { type: 'metrics', report: '{}' },
   ];
 }

@@ -1,7 +1,7 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
-import { badConfig, messageOf } from '@xpaxos/core';
+import { badConfig, logEvent, messageOf } from '@xpaxos/core';
 import type { Key, Logger, ReplicaConfig } from '@xpaxos/core';
 import type { TlsFiles } from './options.ts';
 import { pinOf } from './tls-binding.ts';
@@ -105,14 +105,19 @@ export function followFiles(
     const { validTo } = check(next, OPTION);
     if (Date.parse(validTo) < Date.now()) throw badConfig(OPTION, `"cert" expired on ${validTo}. Renew it`);
     use(next);
-    logger?.info(`Reloaded the TLS certificate, which is valid until ${validTo}.`);
+    logEvent(
+      logger,
+      'certificate_reloaded',
+      `Reloaded the TLS certificate, which is valid until ${validTo}.`,
+    );
   };
   const timer = setInterval(() => {
     try {
       reload();
     } catch (error) {
       const problem = messageOf(error);
-      if (problem !== lastProblem) logger?.warn(`Keeping the old TLS certificate. ${problem}`);
+      if (problem !== lastProblem)
+        logEvent(logger, 'certificate_kept', `Keeping the old TLS certificate. ${problem}`);
       lastProblem = problem;
     }
   }, POLL_MS).unref();

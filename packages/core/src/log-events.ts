@@ -1,0 +1,36 @@
+import type { LogEntry, Logger } from './ports.ts';
+
+/** Every event with its level. The names are stable, and docs/operating.md lists their fields. */
+export const LOG_EVENTS = {
+  serving: 'info',
+  stopping: 'info',
+  stopped: 'error',
+  view_left: 'info',
+  view_started: 'info',
+  peer_unreachable: 'warn',
+  fault_proven: 'error',
+  results_differ: 'error',
+  machine_failed: 'error',
+  diverged: 'error',
+  repaired: 'info',
+  recovering: 'warn',
+  recovered: 'info',
+  checkpoint_fetching: 'info',
+  checkpoint_loading: 'info',
+  checkpoint_loaded: 'info',
+  checkpoint_unstable: 'warn',
+  disk_damaged: 'warn',
+  certificate_reloaded: 'info',
+  certificate_kept: 'warn',
+} as const satisfies Record<string, LogEntry['level']>;
+
+export function logEvent(
+  logger: Logger | undefined,
+  event: keyof typeof LOG_EVENTS,
+  message: string,
+  fields: LogEntry['fields'] = {},
+): void {
+  const level = LOG_EVENTS[event];
+  if (logger?.entry) logger.entry({ level, event, message, fields });
+  else logger?.[level](message);
+}
