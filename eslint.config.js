@@ -90,7 +90,10 @@ export default defineConfig(
   boundary('packages/transport-ws/src/{links,browser}', NODE, NODE_SOCKETS, ours('@xpaxos/core')),
   boundary('packages/browser', NODE, ours('@xpaxos/(core|core/public|transport-ws/browser)', 'xpaxos/noble')),
   boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
-  boundary('packages/node', ours('@xpaxos/(core|core/public|crypto|examples|storage-fs|transport-ws)')),
+  boundary(
+    'packages/node',
+    ours('@xpaxos/(core|core/backup|core/public|crypto|examples|storage-fs|transport-ws)'),
+  ),
   boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
   boundary(
     'packages/baselines',

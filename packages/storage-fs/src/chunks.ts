@@ -50,6 +50,11 @@ export class Chunks {
     return new Chunks(folder);
   }
 
+  /** For reading only: it makes and removes nothing. */
+  static existing(directory: string): Chunks {
+    return new Chunks(join(directory, CHUNKS_NAME));
+  }
+
   private constructor(folder: string) {
     this.#folder = folder;
   }

@@ -23,7 +23,7 @@ export const META_NAME = 'xpaxos.meta';
 export const CHUNKS_NAME = 'xpaxos.chunks';
 export const DAMAGED_NAME = 'damaged';
 const META_DRAFT = 'meta.tmp';
-const LOCK_NAME = 'xpaxos.lock';
+export const LOCK_NAME = 'xpaxos.lock';
 const LEFT_BY_THE_SYSTEM = ['lost+found', '.DS_Store'];
 const STAMP = encodeFileHeader(LOCK_MAGIC, { index: 0, capacity: 0, salt: Buffer.alloc(SALT_BYTES) });
 

@@ -1,5 +1,5 @@
 // The package is pinned to 1.5.1, which ships no types. 1.6.0 needs Node-API 10, and crashes Node 20 on load.
 declare module 'fs-native-extensions' {
-  /** Takes an exclusive lock on the whole file, or returns false if it is held. */
-  export function tryLock(fd: number): boolean;
+  /** Locks the whole file, exclusively unless `shared`, or returns false if it is held. */
+  export function tryLock(fd: number, options?: { readonly shared: boolean }): boolean;
 }

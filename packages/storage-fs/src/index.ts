@@ -1,2 +1,3 @@
 export { fileStorage } from './file-storage.ts';
+export { readOnlyStorage } from './read-only-storage.ts';
 export type { FileStorageOptions } from './file-storage.ts';

@@ -20,6 +20,8 @@ import type { Place, Segment } from './segment.ts';
 
 export type Replay = (record: Uint8Array, extent: Extent) => void;
 
+type Access = 'r' | 'r+';
+
 export interface Recovered {
   /** All segments in use, in order. The writer adds to this list, compaction takes from it, the reader consults it. */
   readonly segments: Segment[];
@@ -38,16 +40,22 @@ export async function recover(
 ): Promise<Recovered> {
   const names = await readdir(directory);
   const indexes = segmentIndexes(names);
-  const recovery = new Recovery(directory, indexes, replay);
+  const recovery = new Recovery(directory, indexes, replay, 'r+');
   if (!names.includes(META_NAME)) {
     if (hadLog || (await recovery.isUsedFrom(FIRST))) throw missing(metaPath(directory));
     return startLog(directory, firstCapacity);
   }
-  const meta = await readMeta(metaPath(directory));
+  const meta = await readMeta(metaPath(directory), 'r+');
   const recovered = await recovery.resume(meta);
   // A crash in the middle of a compaction leaves these.
   for (const index of indexes) if (index < meta.index) await removeFile(segmentPath(directory, index));
   return recovered;
+}
+
+/** Replays the log as `recover` would, and writes nothing. Gives its segments. */
+export async function readLog(directory: string, replay: Replay): Promise<Segment[]> {
+  const recovery = new Recovery(directory, segmentIndexes(await readdir(directory)), replay, 'r');
+  return (await recovery.resume(await readMeta(metaPath(directory), 'r'))).segments;
 }
 
 /** The meta file comes last, so a start that was interrupted can be done again. */
@@ -57,9 +65,9 @@ export async function startLog(directory: string, capacity: number): Promise<Rec
   return { segments: [current], current, position: FILE_HEADER_BYTES, endsInRecords: false };
 }
 
-function readMeta(path: string): Promise<Meta> {
-  return withStoredFile(path, 'r+', async (file) => {
-    await file.datasync();
+function readMeta(path: string, access: Access): Promise<Meta> {
+  return withStoredFile(path, access, async (file) => {
+    if (access === 'r+') await file.datasync();
     return decodeMeta(await readAt(file, path, 0, META_BYTES), path);
   });
 }
@@ -68,13 +76,15 @@ class Recovery {
   readonly #directory: string;
   readonly #indexes: ReadonlySet<number>;
   readonly #replay: Replay;
+  readonly #access: Access;
   readonly #segments: Segment[] = [];
   #last: { readonly path: string; readonly frame: Frame } | undefined;
 
-  constructor(directory: string, indexes: readonly number[], replay: Replay) {
+  constructor(directory: string, indexes: readonly number[], replay: Replay, access: Access) {
     this.#directory = directory;
     this.#indexes = new Set(indexes);
     this.#replay = replay;
+    this.#access = access;
   }
 
   /** Follows the seals from the first segment to the one that has none. */
@@ -128,6 +138,9 @@ class Recovery {
       throw corrupt(current.path, position, 'the frame there is not valid, yet the log goes on after it');
     }
     const last = this.#last;
+    const endsInRecords = last?.frame.kind === DATA && last.frame.spans.length > 0;
+    const recovered = { segments: this.#segments, current, position, endsInRecords };
+    if (this.#access === 'r') return recovered;
     // After a failed sync Linux can serve bytes that it never stored, and will not sync them unless rewritten.
     if (last) await overwrite(last.path, [[last.frame.position, last.frame.bytes]]);
     await overwrite(
@@ -135,8 +148,7 @@ class Recovery {
       remains.map((stretch) => [stretch.position, ZEROS.subarray(0, stretch.length)]),
     );
     await syncDirectory(this.#directory);
-    const endsInRecords = last?.frame.kind === DATA && last.frame.spans.length > 0;
-    return { segments: this.#segments, current, position, endsInRecords };
+    return recovered;
   }
 
   /** One empty segment may wait beyond the end of the log. Anything more means that the log went further. */
@@ -149,9 +161,9 @@ class Recovery {
   async #scan<T>(place: Place, use: (scanner: Scanner) => Promise<T>): Promise<T> {
     const path = segmentPath(this.#directory, place.index);
     if (!this.#indexes.has(place.index)) throw missing(path);
-    return withStoredFile(path, 'r+', async (file) => {
+    return withStoredFile(path, this.#access, async (file) => {
       // The directory may have been copied here a moment ago, so even old segments can be unsynced.
-      await file.datasync();
+      if (this.#access === 'r+') await file.datasync();
       return use(new Scanner(file, await loadSegment(file, path, place)));
     });
   }

@@ -33,6 +33,8 @@ export interface ClientListener {
   fault(evidence: Evidence): void;
   verified(reply: Reply): void;
   metrics(replica: ReplicaIndex, report: string): void;
+  /** Unchecked. */
+  backupPart(from: ReplicaIndex, message: MessageOf<'backup-part'>): void;
 }
 
 /** Takes calls to the cluster through any view change, and accepts a result only with its receipt. */
@@ -119,6 +121,8 @@ export class ClientCore {
         return;
       case 'metrics':
         return this.listeners.forEach((listener) => listener.metrics?.(from, message.report));
+      case 'backup-part':
+        return this.listeners.forEach((listener) => listener.backupPart?.(from, message));
       case 'hello': {
         const { roster } = this.options.verifier;
         if (message.fingerprint === roster.fingerprint) return;

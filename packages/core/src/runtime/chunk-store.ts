@@ -9,6 +9,8 @@ export interface Kept {
   readonly offered: readonly Manifest[];
 }
 
+export type ChunkStorage = Pick<Storage, 'putChunk' | 'getChunk' | 'getChunkParts' | 'keepChunks'>;
+
 interface Waiter {
   readonly hash: Hash;
   readonly done: Callback<Uint8Array | undefined>;
@@ -16,9 +18,11 @@ interface Waiter {
 
 /** The chunks on this replica's disk: checks what it reads, remembers which are sound, and deletes the unused. */
 export class ChunkStore {
-  readonly storage: Storage;
+  readonly storage: ChunkStorage;
   /** The chunks that the state in memory relies on. */
   inUse: () => readonly Hash[] = () => [];
+  /** The checkpoints that backups are reading. */
+  held: () => readonly Manifest[] = () => [];
   onFailure: Done = () => undefined;
   private readonly crypto: Crypto;
   /** So that a transfer need not read a long history again to know that it is there. */
@@ -31,7 +35,7 @@ export class ChunkStore {
   private readonly awaited = new Set<Waiter>();
   private postponed: Kept | undefined;
 
-  constructor(storage: Storage, crypto: Crypto) {
+  constructor(storage: ChunkStorage, crypto: Crypto) {
     this.storage = storage;
     this.crypto = crypto;
   }
@@ -109,7 +113,7 @@ export class ChunkStore {
       : wanted;
     if (this.postponed) return;
     const kept = new Set(this.inUse());
-    for (const manifest of [...wanted.manifests, ...wanted.offered]) {
+    for (const manifest of [...wanted.manifests, ...wanted.offered, ...this.held()]) {
       for (const hash of manifest.chunks) kept.add(hash);
       for (const list of listsOf(manifest)) for (const page of this.lists.get(list) ?? []) kept.add(page);
     }

@@ -6,19 +6,16 @@ import type { Stepper } from '../protocol/inputs.ts';
 import type { ClientMessage, ReplicaMessage } from '../wire/messages.ts';
 import { NO_RESULTS, runningHash } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
+import { BackupDesk, type BackupDeskParts } from './backup-desk.ts';
 import { problemOf } from './describe.ts';
 import type { Disputes } from './disputes.ts';
 import type { Engine } from './engine.ts';
-import type { Journal } from './journal.ts';
-import type { PageStore } from './page-store.ts';
 import { ReaderDesk } from './reader-desk.ts';
 import type { ReplyDesk, Requester } from './reply-desk.ts';
 
-export interface ServiceParts {
+export interface ServiceParts extends BackupDeskParts {
   readonly protocol: Stepper;
   readonly engine: Engine;
-  readonly journal: Journal;
-  readonly pages: PageStore;
   readonly disputes: Disputes;
   readonly verifier: Verifier;
   readonly replies: ReplyDesk;
@@ -29,10 +26,12 @@ export class ClientService {
   readonly readers: ReaderDesk;
   private readonly parts: ServiceParts;
   private readonly replies: ReplyDesk;
+  private readonly backups: BackupDesk;
 
   constructor(parts: ServiceParts) {
     this.parts = parts;
     this.replies = parts.replies;
+    this.backups = new BackupDesk(parts);
     this.readers = new ReaderDesk(parts.pages, () => parts.engine.executor?.history);
   }
 
@@ -57,6 +56,10 @@ export class ClientService {
         return this.readers.wantPage(requester, message);
       case 'want-news':
         return this.readers.wantNews(requester, message.above);
+      case 'want-backup':
+        return verifier.roster.callerOf(key)?.role === 'admin'
+          ? this.backups.serve(requester, message, verifier.roster.cluster.windowBytes)
+          : requester.reply({ type: 'backup-part', id: message.id, part: undefined });
       case 'status-request':
         if (message.pardon) this.parts.engine.input({ type: 'pardon', pardon: message.pardon });
         return requester.reply(this.status(message.id));
@@ -83,6 +86,7 @@ export class ClientService {
   forget(requester: Requester): void {
     this.replies.forget(requester);
     this.readers.forget(requester);
+    this.backups.forget(requester);
   }
 
   private status(id: number): ReplicaMessage {

@@ -105,7 +105,7 @@ export class ReplicaRuntime implements LinkEvents {
     ));
     this.exchange = new DataExchange({ ...parts, logger, switchboard, engine });
     const disputes = (this.disputes = new Disputes(roster, crypto, this.self));
-    this.service = new ClientService({ protocol, engine, journal, pages, disputes, verifier, replies });
+    this.service = new ClientService({ ...parts, protocol, engine, disputes, verifier, replies });
     const caller = roster.callerOf(signer.publicKey)!;
     this.state = new LocalState({ protocol: this.protocol, engine, reads, pages, clock, caller });
     this.gate = new Gate(clock, roster.cluster.windowBytes, {

@@ -20,6 +20,16 @@ const reportIds = list(struct({ signer: count, digest: hash }), MAX_REPLICAS);
 export const point = struct({ position: count, head: hash });
 export const faults = { evidence: list(evidence, 3 * MAX_REPLICAS), pardons: list(pardon, MAX_REPLICAS) };
 
+export const entryList = list(entry, MAX_ENTRIES_PER_MESSAGE);
+
+/** Asking for the checkpoint makes the replica keep its chunks. Entries come in falling order. */
+const backupWant = union({ checkpoint: {}, chunk: { hash }, entries: { from: point, above: count } });
+const backupPart = union({
+  checkpoint: { checkpoint: optional(checkpoint) },
+  chunk: { chunk: bytes },
+  entries: { entries: entryList },
+});
+
 const betweenReplicas = {
   /** Says how far the sender is, so that whatever it missed is sent again. */
   heartbeat: {
@@ -53,7 +63,7 @@ const betweenReplicas = {
   'read-result': { serial: count, statement },
   fetch: { from: point, above: count },
   /** Entries in falling order, from the receipt's head or from the head that was asked for. */
-  entries: { receipt: optional(receipt), entries: list(entry, MAX_ENTRIES_PER_MESSAGE) },
+  entries: { receipt: optional(receipt), entries: entryList },
   /** `isNeeded` in answer to a fetch for entries that the sender has let go of. */
   checkpoint: { checkpoint, isNeeded: flag },
   faults,
@@ -85,6 +95,8 @@ const toReplica = {
   /** Asks to be told, once, when a command has run beyond this position. */
   'want-news': { above: count },
   'metrics-request': {},
+  /** For admins only, since the parts show all of the state. */
+  'want-backup': { id: count, want: backupWant },
   'status-request': { id: count, pardon: optional(pardon) },
 };
 
@@ -105,6 +117,7 @@ const toClient = {
   news: { position: count },
   /** The replica's `Metrics`, as JSON. */
   metrics: { report: text(2 ** 16) },
+  'backup-part': { id: count, part: optional(backupPart) },
   status: {
     id: count,
     view: count,
@@ -123,6 +136,8 @@ export type MessageOf<Type extends Message['type']> = Extract<Message, { type: T
 export type PeerMessage = MessageOf<keyof typeof betweenReplicas>;
 export type ClientMessage = MessageOf<keyof typeof toReplica>;
 export type ReplicaMessage = MessageOf<keyof typeof toClient>;
+export type BackupWant = TypeOf<typeof backupWant>;
+export type BackupPart = TypeOf<typeof backupPart>;
 export type ReportId = TypeOf<typeof reportIds>[number];
 
 export const WIRE_VERSION = 1;

@@ -53,5 +53,7 @@ export function rareMessages({ world, messages }: Traffic): Message[] {
     },
     { type: 'metrics-request' },
     { type: 'metrics', report: '{}' },
+    { type: 'want-backup', id: 1, want: { type: 'entries', from: receipt, above: 0 } },
+    { type: 'backup-part', id: 1, part: { type: 'chunk', chunk: bundle.body } },
   ];
 }
