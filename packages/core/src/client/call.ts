@@ -4,8 +4,11 @@ import type { Reply } from './check-reply.ts';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
-/** One operation on its way, from the caller's side. */
-export interface Call {
+/**
+ * One operation on its way, from the caller's side. It is a class because V8 comes to make an object literal in the old
+ * generation when most outlive a collection. There a settled call would keep its promise and its bytes alive.
+ */
+export class Call {
   /** Its place among the calls of its lane. */
   readonly serial: number;
   readonly name: string;
@@ -18,8 +21,19 @@ export interface Call {
   /** True for all but a query, until its read is given up. */
   needsLog: boolean;
   /** Once it is in a signed bundle it cannot be taken back, and a failure's outcome is unknown. */
-  isSent: boolean;
-  isSettled: boolean;
+  isSent = false;
+  isSettled = false;
+
+  constructor(given: Omit<Call, 'isSent' | 'isSettled'>) {
+    this.serial = given.serial;
+    this.name = given.name;
+    this.operation = given.operation;
+    this.timeoutMs = given.timeoutMs;
+    this.deadline = given.deadline;
+    this.resolve = given.resolve;
+    this.reject = given.reject;
+    this.needsLog = given.needsLog;
+  }
 }
 
 export function failCall(

@@ -5,7 +5,7 @@ import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Bundle } from '../wire/bundle.ts';
 import { describeMachine, type Answer } from '../wire/results.ts';
 import { Alarm } from './alarm.ts';
-import { failCall, type Call } from './call.ts';
+import { Call, failCall } from './call.ts';
 import { batchLimitsOf, CallQueue, type BatchLimits } from './call-queue.ts';
 import { isRead, type Reply } from './check-reply.ts';
 import type { ClientOptions } from './client-core.ts';
@@ -77,7 +77,7 @@ export class Lane {
     const refusal = this.refusalOf(name, operation);
     if (refusal) throw refusal;
     const deadline = this.options.clock.monotonic() + timeoutMs;
-    const call = {
+    const call = new Call({
       serial: this.submitted++,
       name,
       operation,
@@ -86,9 +86,7 @@ export class Lane {
       resolve,
       reject,
       needsLog: kindIn(operation) !== OperationKind.query,
-      isSent: false,
-      isSettled: false,
-    };
+    });
     this.queue.push(call);
     this.sweepAt = Math.min(this.sweepAt, deadline);
     this.requestFlush();

@@ -1,5 +1,6 @@
 import { Rejection, XPaxosError } from '../errors.ts';
 import type { Hash } from '../ports.ts';
+import type { Packer } from '../wire/msgpack.ts';
 import type { Run } from '../wire/page.ts';
 import { Tag } from '../wire/values-format.ts';
 import { decodeValue, encodeValue, Plain } from '../wire/values.ts';
@@ -35,9 +36,29 @@ function wholeNumber(argument: unknown, field?: string): number {
 }
 
 /** Callers get an `Appended`. */
+class AppendedAt extends Plain {
+  private readonly index: number;
+  private readonly time: number;
+
+  constructor(index: number, time: number) {
+    super();
+    this.index = index;
+    this.time = time;
+  }
+
+  addTo(packer: Packer): void {
+    packer.beginArray(5);
+    packer.addNumber(Tag.object);
+    packer.addText('index');
+    packer.addNumber(this.index);
+    packer.addText('time');
+    packer.addNumber(this.time);
+  }
+}
+
 function append(history: Archive, value: unknown, { now }: Context): Plain {
   const bytes = value instanceof Encoded ? value.bytes : encodeValue(value);
-  return new Plain([Tag.object, 'index', history.append(now, bytes), 'time', now]);
+  return new AppendedAt(history.append(now, bytes), now);
 }
 
 function proof(history: Archive, argument: number, { now }: Context): Proof {

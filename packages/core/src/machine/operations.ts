@@ -1,6 +1,6 @@
 import { unlessMalformed } from '../wire/codec.ts';
 import { Documents, type Packer } from '../wire/msgpack.ts';
-import { encodeValue, enterArray, nextValue, plainOf, readValue } from '../wire/values.ts';
+import { addValue, encodeValue, enterArray, nextValue, readValue } from '../wire/values.ts';
 
 /** A no-op changes nothing; its receipt shows that the cluster can commit. */
 export const OperationKind = { command: 0, query: 1, noop: 2 } as const;
@@ -82,7 +82,7 @@ export function encodeResult(result: Result): Uint8Array {
 }
 
 export function addResult(results: Packer, result: Result): void {
-  results.add(plainOf(result, 'result'));
+  addValue(results, result, 'result');
 }
 
 /** For certified bytes only, which a correct replica made. */

@@ -1,6 +1,6 @@
 import { XPaxosError } from '../errors.ts';
 import { standInBehind, type StandIn } from './stand-in.ts';
-import { pack } from './msgpack.ts';
+import { Packer } from './msgpack.ts';
 import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-format.ts';
 import { areKeysCrowded, MAX_KEYS_PER_BUCKET } from './values-keys.ts';
 import { holeAt, pathOf, Refusal, refusalOfClass, refusalOfError, SEND_DATA } from './values-refusal.ts';
@@ -16,37 +16,41 @@ import type { Frame } from './values-refusal.ts';
  * With a `label`, `value` is an array of ours whose last element is the user's, and paths start at the label.
  */
 export function encodeValue(value: unknown, label?: string): Uint8Array {
-  const bytes = pack(plainOf(value, label));
-  if (bytes.length <= MAX_VALUE_BYTES) return bytes;
-  throw new XPaxosError('UNSUPPORTED_VALUE', `Cannot encode ${label ?? 'value'}: ${tooLarge().message}`);
+  // A getter may itself encode.
+  const packer = idlePacker ?? new Packer();
+  idlePacker = undefined;
+  addValue(packer, value, label);
+  idlePacker = packer;
+  return packer.take();
 }
 
-/** What `encodeValue` packs. It shares its bytes with `value`, so pack it at once. */
-export function plainOf(value: unknown, label?: string): unknown {
-  const walk = new Walk();
-  const isEnvelope = label !== undefined && Array.isArray(value);
+/** Like `encodeValue`. After a throw, the caller must take back what was added. */
+export function addValue(packer: Packer, value: unknown, label?: string): void {
+  const walk = idleWalk ?? new Walk(packer);
+  idleWalk = undefined;
   try {
-    return isEnvelope ? walk.envelope(value) : walk.toPlain(value);
+    walk.run(packer, value, label !== undefined && Array.isArray(value));
   } catch (error) {
     const refusal = refusalOfError(error);
-    const path = refusal.isAboutWhole ? '' : pathOf(walk.frames.slice(isEnvelope ? 1 : 0));
+    const path = refusal.isAboutWhole ? '' : pathOf(walk.frames);
     const message = `Cannot encode ${label ?? 'value'}${path}: ${refusal.message}`;
     throw new XPaxosError('UNSUPPORTED_VALUE', message, refusal === error ? {} : { cause: error });
   }
+  idleWalk = walk;
 }
 
-/** A small value that our own code gives in the form that is packed, which spares it the checks. */
-export class Plain {
-  readonly items: readonly [tag: number, ...contents: (string | number)[]];
+let idlePacker: Packer | undefined;
+let idleWalk: Walk | undefined;
 
-  constructor(items: Plain['items']) {
-    this.items = items;
-  }
+/** A small value that our own code packs by itself, which spares it the checks. */
+export abstract class Plain {
+  abstract addTo(packer: Packer): void;
 }
 
-/** A large container that has been walked, and what that cost. */
+/** A large container that has been walked: where it lies in the packer, and what it cost. */
 interface Walked {
-  readonly plain: unknown[];
+  readonly from: number;
+  readonly to: number;
   readonly depth: number;
   readonly items: number;
   readonly bytes: number;
@@ -54,100 +58,119 @@ interface Walked {
 
 const ITEMS_WORTH_REMEMBERING = 256;
 
-/** Copies a value into plain arrays, so that what is packed is what was checked. */
+/** Checks a value and packs it in one pass, so that what is packed is what was checked. */
 class Walk {
-  /** Left as it is by a throw, so it then leads to the fault. */
+  /** The containers that it is inside, but for an envelope. Left as it is by a throw, so it then leads to the fault. */
   readonly frames: Frame[] = [];
-  private itemsLeft = VALUE_LIMITS.items;
-  private bytesLeft = MAX_VALUE_BYTES;
-  private walked: Map<object, Walked> | undefined;
+  private packer: Packer;
+  private maxFrames = 0;
+  private itemsLeft = 0;
+  private bytesLeft = 0;
+  private walked: Map<object, Walked> | undefined = undefined;
 
-  envelope(elements: unknown[]): unknown[] {
-    return this.container(elements, prepend(Tag.array, elements));
+  constructor(packer: Packer) {
+    this.packer = packer;
   }
 
-  toPlain(value: unknown): unknown {
-    switch (typeof value) {
-      case 'boolean':
-        return value;
-      case 'number':
-        if (Number.isNaN(value)) return this.counted([Tag.nan]);
-        return Object.is(value, -0) ? this.counted([Tag.negativeZero]) : value;
-      case 'string':
-        this.spend(0, value.length);
-        if (value.isWellFormed() && !value.startsWith('\ufeff')) return value;
-        return this.counted([Tag.escapedText, JSON.stringify(value)]);
-      case 'undefined':
-        return this.counted([Tag.undefined]);
-      case 'bigint':
-        return this.counted([Tag.bigint, this.toPlain(value.toString(16))]);
-      case 'object':
-        return value === null ? null : this.object(value);
-      default:
-        throw new Refusal(`it is a ${typeof value}. ${SEND_DATA}`);
-    }
+  run(packer: Packer, value: unknown, isEnvelope: boolean): void {
+    const before = packer.untaken;
+    this.packer = packer;
+    this.maxFrames = MAX_VALUE_DEPTH - (isEnvelope ? 1 : 0);
+    this.itemsLeft = VALUE_LIMITS.items;
+    this.bytesLeft = MAX_VALUE_BYTES;
+    if (isEnvelope) {
+      const elements = value as unknown[];
+      this.begin(Tag.array, elements.length);
+      for (let at = 0; at < elements.length; at++) this.add(elements[at]);
+    } else this.add(value);
+    this.walked = undefined;
+    if (packer.untaken - before > MAX_VALUE_BYTES) throw tooLarge();
   }
 
-  private object(value: object): unknown {
-    if (value instanceof Plain) return value.items;
+  private add(value: unknown): void {
+    if (typeof value === 'number') {
+      if (Number.isNaN(value)) this.begin(Tag.nan, 0);
+      else if (Object.is(value, -0)) this.begin(Tag.negativeZero, 0);
+      else this.packer.addNumber(value);
+    } else if (typeof value === 'string') this.text(value);
+    else if (typeof value === 'boolean' || value === null) this.packer.add(value);
+    else if (typeof value === 'object') this.object(value);
+    else if (value === undefined) this.begin(Tag.undefined, 0);
+    else if (typeof value === 'bigint') {
+      this.begin(Tag.bigint, 1);
+      this.text(value.toString(16));
+    } else throw new Refusal(`it is a ${typeof value}. ${SEND_DATA}`);
+  }
+
+  private text(text: string): void {
+    this.spend(0, text.length);
+    if (text.isWellFormed() && !text.startsWith('\ufeff')) return this.packer.addText(text);
+    this.begin(Tag.escapedText, 1);
+    this.packer.addText(JSON.stringify(text));
+  }
+
+  private object(value: object): void {
+    if (value instanceof Plain) return value.addTo(this.packer);
     const standIn = standInBehind(value);
     if (!standIn && value instanceof Uint8Array) {
-      this.spend(VALUE_LIMITS.bytesSurcharge, value.length);
       // A subclass may say anything of its length, and change it between two readings.
       const isPlain = Object.getPrototypeOf(value) === Uint8Array.prototype;
-      return isPlain ? value : new Uint8Array(value.buffer, value.byteOffset, value.length);
+      const bytes = isPlain ? value : new Uint8Array(value.buffer, value.byteOffset, value.length);
+      this.spend(VALUE_LIMITS.bytesSurcharge, bytes.length);
+      return this.packer.addBytes(bytes);
     }
     if (!standIn && Object.getPrototypeOf(value) === Date.prototype) {
       refuseProperties(value);
       const time = (value as Date).getTime();
-      return this.counted([Tag.date, Number.isNaN(time) ? null : time]);
+      this.begin(Tag.date, 1);
+      return this.packer.add(Number.isNaN(time) ? null : time);
     }
     if (this.frames.some((frame) => frame.source === value)) {
       throw new Refusal('it contains itself. Break the cycle, for example by using an id.');
     }
-    if (this.frames.length >= MAX_VALUE_DEPTH) {
+    if (this.frames.length >= this.maxFrames) {
       throw new Refusal(
         `it is nested too deeply (the limit is ${MAX_VALUE_DEPTH} levels, the call's own included). Flatten it.`,
       );
     }
-    return this.walkedOnce(value, standIn);
+    this.walkOnce(value, standIn);
   }
 
   // A few dozen objects that share parts can expand past the limits. Adding up known costs finds that at once.
-  private walkedOnce(value: object, standIn: StandIn | undefined): unknown[] {
+  private walkOnce(value: object, standIn: StandIn | undefined): void {
     const depth = this.frames.length;
     const known = this.walked?.get(value);
     if (known !== undefined && depth <= known.depth) {
       this.spend(known.items, known.bytes);
-      return known.plain;
+      return this.packer.repeat(known.from, known.to);
     }
-    const { itemsLeft, bytesLeft } = this;
-    const plain = this.container(value, standIn?.tagged() ?? itemsOf(value));
+    const { itemsLeft, bytesLeft, packer } = this;
+    const from = packer.untaken;
+    this.container(value, standIn?.tagged() ?? itemsOf(value));
     const items = itemsLeft - this.itemsLeft;
-    if (items >= ITEMS_WORTH_REMEMBERING) {
-      this.walked ??= new Map();
-      this.walked.set(value, { plain, depth, items, bytes: bytesLeft - this.bytesLeft });
-    }
-    return plain;
+    if (items < ITEMS_WORTH_REMEMBERING) return;
+    this.walked ??= new Map();
+    this.walked.set(value, { from, to: packer.untaken, depth, items, bytes: bytesLeft - this.bytesLeft });
   }
 
-  private container(source: object, items: unknown[]): unknown[] {
-    const tag = items[0];
+  private container(source: object, items: unknown[]): void {
+    const tag = items[0] as number;
     if ((tag === Tag.map || tag === Tag.set) && areKeysCrowded(items, 1, tag === Tag.map ? 2 : 1)) {
       throw new Refusal(
         `more than ${MAX_KEYS_PER_BUCKET} of its keys have the same hash in V8, which makes it very slow. Use strings for keys.`,
       );
     }
-    const frame: Frame = { source, items: this.counted(items), at: 1 };
+    this.begin(tag, items.length - 1);
+    const frame: Frame = { source, items, at: 1 };
     this.frames.push(frame);
-    for (; frame.at < items.length; frame.at++) items[frame.at] = this.toPlain(items[frame.at]);
+    for (; frame.at < items.length; frame.at++) this.add(items[frame.at]);
     this.frames.pop();
-    return items;
   }
 
-  private counted(items: unknown[]): unknown[] {
-    this.spend(items.length, 0);
-    return items;
+  private begin(tag: number, contents: number): void {
+    this.spend(1 + contents, 0);
+    this.packer.beginArray(1 + contents);
+    this.packer.addNumber(tag);
   }
 
   /** `bytes` is a lower bound: the exact size is known only after packing. */
@@ -156,13 +179,6 @@ class Walk {
     this.bytesLeft -= bytes;
     if (this.itemsLeft < 0 || this.bytesLeft < 0) throw tooLarge();
   }
-}
-
-function prepend(tag: number, elements: unknown[]): unknown[] {
-  const items = new Array<unknown>(elements.length + 1);
-  items[0] = tag;
-  for (let index = 0; index < elements.length; index++) items[index + 1] = elements[index];
-  return items;
 }
 
 function itemsOf(value: object): unknown[] {

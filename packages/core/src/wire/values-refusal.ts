@@ -9,7 +9,7 @@ const IDENTIFIER = /^[A-Za-z_$][\w$]{0,39}$/;
 /** A container that the encoder is inside. */
 export interface Frame {
   readonly source: object;
-  /** Its tag, then its contents. Those before `at` are already plain. */
+  /** Its tag, then its contents. Those before `at` are already packed. */
   readonly items: unknown[];
   at: number;
 }

@@ -1,2 +1,2 @@
 export { decodeValue, enterArray, nextValue, readValue } from './values-decode.ts';
-export { encodeValue, Plain, plainOf } from './values-encode.ts';
+export { addValue, encodeValue, Plain } from './values-encode.ts';
