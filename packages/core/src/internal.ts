@@ -2,6 +2,9 @@
 export { toFault } from './api/faults.ts';
 export { ClientCore } from './client/client-core.ts';
 export { RemoteClient } from './client/remote-client.ts';
+export { proposeChange } from './client/proposal.ts';
+export { draftChange } from './config/draft-change.ts';
+export { rosterOf } from './config/history.ts';
 export { Roster } from './config/roster.ts';
 export { isRejection } from './errors.ts';
 export { Executor, type Execution } from './machine/executor.ts';
@@ -17,10 +20,11 @@ export { proves } from './protocol/check-evidence.ts';
 export { kindOf } from './protocol/docket.ts';
 export type { Notice } from './protocol/effects.ts';
 export { listGroups, type ReplicaIndex } from './protocol/groups.ts';
-export { identify } from './runtime/identity.ts';
+export { identify, resumeEpoch } from './runtime/identity.ts';
 export { Journal } from './runtime/journal.ts';
 export { ReplicaRuntime } from './runtime/replica-runtime.ts';
-export { sealBundle, type Bundle, type BundleContents } from './wire/bundle.ts';
+export type { Change } from './wire/change.ts';
+export { sealBundle, sealChange, type Bundle, type BundleContents } from './wire/bundle.ts';
 export { makeEntry, parentOf, type Entry } from './wire/entry.ts';
 export { pardonText, type Evidence, type Pardon } from './wire/evidence.ts';
 export { decodeMessage, encodeMessage, type Message, type MessageOf } from './wire/messages.ts';
@@ -38,6 +42,7 @@ export type {
   StatementKind,
 } from './wire/statement.ts';
 export { decodeValue, encodeValue } from './wire/values.ts';
+export { makeSuccession, type Succession } from './wire/succession.ts';
 export { Verifier } from './wire/verifier.ts';
 export { WINDOW_HEADROOM_BYTES } from './config/cluster.ts';
 export type { Reason } from './protocol/suspicion.ts';

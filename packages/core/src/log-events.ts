@@ -5,6 +5,8 @@ export const LOG_EVENTS = {
   serving: 'info',
   stopping: 'info',
   stopped: 'error',
+  members_changed: 'info',
+  address_changed: 'warn',
   view_left: 'info',
   view_started: 'info',
   peer_unreachable: 'warn',

@@ -41,7 +41,7 @@ export interface Clock {
 export interface Link {
   /** The key that the other end proved to hold. */
   readonly peer: PublicKey;
-  /** The other end's index in `cluster.replicas`, or undefined if it connected as a client. */
+  /** The other end's index in `cluster.replicas` when the link opened, or undefined if it connected as a client. */
   readonly replica: number | undefined;
   /** Bytes passed to `send` and not yet handed to the network. */
   readonly bufferedBytes: number;
@@ -83,6 +83,11 @@ export interface TransportOptions {
 export interface Transport {
   /** Resolves once it listens; it does not wait for peers. */
   start(options: TransportOptions, events: LinkEvents): Promise<void>;
+  /**
+   * The members have changed, and with them the indexes. From now on it dials and admits by this file. Open links
+   * stay open, and it goes on listening where it did.
+   */
+  update(members: Pick<TransportOptions, 'cluster' | 'replica'>): void;
   /** Gives frames already sent a moment to leave, then ends every link. No event follows the call. */
   close(): Promise<void>;
 }

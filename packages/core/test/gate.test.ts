@@ -106,7 +106,7 @@ test('a small frame does not hold on to the buffer that it came in', () => {
 
 test('of the links of one key that do not read, the one that has waited longest is closed once they hold too much in all', () => {
   const switchboard = new Switchboard(clusterOf(3, { windowBytes: MIB }).roster, {
-    index: 0,
+    replica: 'r0',
     machine: { name: 'm', version: 1 },
   });
   const links = [linkOf('a'), linkOf('a'), linkOf('a'), linkOf('b')];

@@ -19,7 +19,7 @@ function check({ name = logMachine.name, value = PROOF as unknown, kind = 'READ'
   const claim = { kind, view: 1, position: 5, head, digest, startView: 0 };
   const receipt = toCertificate(signers.map((signer) => verifier.sign(replicaKeys[signer], signer, claim)));
   const reply = { bundle: head, answer: encoded, path: [], previous: NO_RESULTS, receipt };
-  return checkReceipt(roster.cluster, crypto, toReceipt(reply));
+  return checkReceipt(roster.cluster, crypto, toReceipt(reply, roster));
 }
 
 test.each(['READ', 'RESULT'])('a whole group that signs %s on a proof proves its record', (kind) => {

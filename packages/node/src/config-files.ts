@@ -7,7 +7,8 @@ export type ClusterSource = string | URL | ClusterFile;
 /** The path of a key file, its parsed content, or `env:NAME` for a variable that holds its text. */
 export type KeySource = string | URL | KeyFile;
 
-const MAX_FILE_BYTES = 2 ** 20;
+/** Fits the longest history of the largest cluster. */
+const MAX_FILE_BYTES = 32 * 2 ** 20;
 
 // The size is not asked first, because a key may come through a pipe.
 function readAtMost(path: string | URL, limit: number): Buffer {
@@ -33,7 +34,7 @@ function readText(path: string | URL, source: string): string {
       `it cannot be read (${messageOf(error)}). Give the path of a file that \`xpaxos init\` wrote`,
     );
   }
-  if (bytes.length > MAX_FILE_BYTES) throw badConfig(source, 'it is larger than 1 MiB. Check the path');
+  if (bytes.length > MAX_FILE_BYTES) throw badConfig(source, 'it is larger than 32 MiB. Check the path');
   return bytes.toString('utf8');
 }
 

@@ -33,8 +33,8 @@ test('a bad cluster file', async () => {
   const { replicas, ...rest } = readJson(cluster.file);
   writeFileSync(cluster.file, JSON.stringify({ ...rest, replicas: replicas.slice(1) }));
   expectFailure(await serve(cluster, 'r1'), 2, 'BAD_CONFIG', cluster.file, 'List an odd number');
-  writeFileSync(cluster.file, ' '.repeat(2 ** 20 + 1));
-  expectFailure(await cluster.xpaxos('client', 'status'), 2, 'BAD_CONFIG', 'larger than 1 MiB');
+  writeFileSync(cluster.file, ' '.repeat(32 * 2 ** 20 + 1));
+  expectFailure(await cluster.xpaxos('client', 'status'), 2, 'BAD_CONFIG', 'larger than 32 MiB');
 });
 
 test('a secret given in place of its path stays out of the error', async () => {

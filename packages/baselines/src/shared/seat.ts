@@ -28,7 +28,7 @@ export class Seat {
     const { state } = journal;
     if (!(state instanceof BaselineState)) throw new Error('The journal was made for another protocol.');
     this.state = state;
-    const context = (this.context = new Context(identity.index, signer, verifier, state));
+    const context = (this.context = new Context(signer, verifier, state));
     this.envelopes = envelopes;
     this.quorum = quorum;
     this.learner = new Learner(context, state);

@@ -32,6 +32,7 @@ export function tapped(transport: Transport, filter: Filter): Transport {
         closed: (link) => events.closed(tapOf(link)),
         unreachable: (replica, reason) => events.unreachable(replica, reason),
       }),
+    update: (members) => transport.update(members),
     close: () => transport.close(),
   };
 }

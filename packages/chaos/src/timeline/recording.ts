@@ -59,10 +59,10 @@ export class Recording {
     this.count('views started');
   }
 
-  convicted({ replica, kind, view }: Fault): void {
-    const key = `${replica} ${kind} ${view}`;
+  convicted({ replica, kind, epoch, view }: Fault): void {
+    const key = `${replica} ${kind} ${epoch} ${view}`;
     if (this.convictions.has(key)) return;
-    this.convictions.set(key, { replica, kind, view, at: this.now });
+    this.convictions.set(key, { replica, kind, epoch, view, at: this.now });
     this.count(`convictions: ${kind}`);
   }
 

@@ -1,30 +1,34 @@
 import type { Cluster } from '../config/cluster.ts';
-import { Roster } from '../config/roster.ts';
+import { rosterOf } from '../config/history.ts';
+import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import type { Crypto } from '../ports.ts';
 import { proves } from '../protocol/check-evidence.ts';
 import { kindOf } from '../protocol/docket.ts';
+import { struct } from '../wire/codec.ts';
 import { evidence, type Evidence } from '../wire/evidence.ts';
+import { successions } from '../wire/succession.ts';
 import { Verifier } from '../wire/verifier.ts';
 import { portable } from './portable.ts';
 import type { Fault } from './types.ts';
 
-const proofs = portable(evidence, (cause) => {
+const proofs = portable(struct({ evidence, successions }), (cause) => {
   return new XPaxosError('BAD_EVIDENCE', 'This is not evidence. Pass the "evidence" of a fault, whole.', {
     cause,
   });
 });
 
 export function toFault(roster: Roster, proven: Evidence): Fault {
-  const { signer, view } = proven.signed;
-  return { replica: roster.nameOf(signer), kind: kindOf(proven), view, evidence: proofs.write(proven) };
+  const { epoch, view } = proven.signed;
+  const proof = proofs.write({ evidence: proven, successions: roster.at(epoch)!.successions });
+  return { replica: roster.signerOf(proven.signed), kind: kindOf(proven), epoch, view, evidence: proof };
 }
 
 /** Checks evidence offline and says what it proves. */
 export function checkEvidence(cluster: Cluster, crypto: Crypto, encoded: string): Fault {
-  const verifier = new Verifier(new Roster(cluster, crypto), crypto);
   const read = proofs.read(encoded, crypto);
-  if (proves(verifier, read)) return toFault(verifier.roster, read);
+  const verifier = new Verifier(rosterOf(cluster, crypto), crypto).follow(read.successions);
+  if (proves(verifier, read.evidence)) return toFault(verifier.roster, read.evidence);
   throw new XPaxosError(
     'BAD_EVIDENCE',
     'The evidence proves nothing under this cluster file: it is altered, or from another cluster.',

@@ -29,6 +29,7 @@ export class BaseHandle implements Handle {
   readonly closed: Promise<XPaxosError | undefined>;
   readonly #parts: HandleParts;
   readonly #listeners: { [Name in keyof Events]: Set<(event: Events[Name]) => void> } = {
+    members: new Set(),
     view: new Set(),
     fault: new Set(),
     receipt: new Set(),
@@ -38,18 +39,21 @@ export class BaseHandle implements Handle {
 
   constructor(parts: HandleParts) {
     const { core } = (this.#parts = parts).source;
-    const { roster } = core.options.verifier;
     this.closed = new Promise((resolve) => (this.#onClosed = resolve));
     core.listeners.add({
+      epochBegan: () => this.#emit('members', core.options.verifier.roster.file),
       viewStarted: (view) => {
+        const { roster } = core.options.verifier;
         const group = roster.group(view).members.map((member) => roster.nameOf(member));
-        this.#emit('view', { view, primary: group[0]!, group });
+        this.#emit('view', { epoch: roster.epoch, view, primary: group[0]!, group });
       },
-      fault: (evidence) => this.#emit('fault', toFault(roster, evidence)),
+      fault: (evidence) => this.#emit('fault', toFault(core.options.verifier.roster, evidence)),
       verified: (reply) => {
         if (this.#listeners.receipt.size === 0) return;
         const { view, position, head, statements } = reply.receipt;
-        const signers = statements.map(({ signer }) => roster.nameOf(signer)).sort();
+        const signers = statements
+          .map((statement) => core.options.verifier.roster.signerOf(statement))
+          .sort();
         this.#emit('receipt', { kind: isRead(reply) ? 'read' : 'write', view, position, head, signers });
       },
     });
@@ -86,7 +90,7 @@ export class BaseHandle implements Handle {
     if (!Object.hasOwn(this.#listeners, name)) {
       throw new XPaxosError(
         'BAD_CONFIG',
-        `There is no event ${JSON.stringify(name)}. Listen to "view", "fault" or "receipt".`,
+        `There is no event ${JSON.stringify(name)}. Listen to "members", "view", "fault" or "receipt".`,
       );
     }
     if (typeof listener !== 'function') throw badOption('listener', 'a function');

@@ -86,7 +86,14 @@ export class LogHandle<Value> extends BaseHandle implements Log<Value> {
     );
     const rest = { timeoutMs: Math.ceil(deadline - core.options.clock.monotonic()), signal };
     return new Promise<string>((resolve, reject) =>
-      submit(core.proofs, 'proof', operation, rest, (_, __, reply) => resolve(toReceipt(reply)), reject),
+      submit(
+        core.proofs,
+        'proof',
+        operation,
+        rest,
+        (_, __, reply) => resolve(toReceipt(reply, core.options.verifier.roster)),
+        reject,
+      ),
     ).catch((error: unknown) => explained(error, index));
   }
 

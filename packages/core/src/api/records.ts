@@ -1,7 +1,8 @@
 import { certifiedAnswer, type Reply } from '../client/check-reply.ts';
 import type { Range } from '../client/log-reader.ts';
 import type { Cluster } from '../config/cluster.ts';
-import { Roster } from '../config/roster.ts';
+import { rosterOf } from '../config/history.ts';
+import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import { logMachine, PROOF_MARK, type Proof } from '../machine/log-machine.ts';
 import { decodeResults, ResultKind } from '../machine/operations.ts';
@@ -9,6 +10,8 @@ import type { Crypto } from '../ports.ts';
 import { struct } from '../wire/codec.ts';
 import { reply } from '../wire/messages.ts';
 import type { StoredRecord } from '../wire/page.ts';
+import { epochOf } from '../wire/statement.ts';
+import { successions } from '../wire/succession.ts';
 import { decodeValue } from '../wire/values.ts';
 import { Verifier } from '../wire/verifier.ts';
 import type { LogRecord } from './log-types.ts';
@@ -16,7 +19,7 @@ import { badOption } from './options.ts';
 import { portable } from './portable.ts';
 
 const CURSOR = /^1:([1-9]\d{0,14}):(\d{1,15})$/;
-const receipts = portable(struct(reply), (cause) => {
+const receipts = portable(struct({ ...reply, successions }), (cause) => {
   return new XPaxosError('BAD_RECEIPT', 'This is not a receipt. Pass what "receipt" gave, whole.', { cause });
 });
 
@@ -31,16 +34,17 @@ export function parseCursor(cursor: unknown): Range['after'] {
   return { index: Number(match[1]), time: Number(match[2]) };
 }
 
-export function toReceipt(certified: Reply): string {
-  return receipts.write(certified);
+/** It carries the changes that led to its epoch, so that any cluster file, older or newer, can check it. */
+export function toReceipt(certified: Reply, roster: Roster): string {
+  return receipts.write({ ...certified, successions: roster.at(epochOf(certified.receipt))!.successions });
 }
 
 /** Checks a receipt offline, and gives the record that it proves. */
 export function checkReceipt<Value>(cluster: Cluster, crypto: Crypto, receipt: string): LogRecord<Value> {
-  const answer = certifiedAnswer(
-    new Verifier(new Roster(cluster, crypto), crypto),
-    receipts.read(receipt, crypto),
-  );
+  const read = receipts.read(receipt, crypto);
+  const latest = new Verifier(rosterOf(cluster, crypto), crypto).follow(read.successions);
+  const verifier = latest.at(epochOf(read.receipt));
+  const answer = verifier && certifiedAnswer(verifier, read);
   const isOfLog = answer?.type === 'executed' && answer.machine.name === logMachine.name;
   const [result] = isOfLog ? decodeResults(answer.results) : [];
   if (result?.[0] === ResultKind.returned && Array.isArray(result[1]) && result[1][0] === PROOF_MARK) {

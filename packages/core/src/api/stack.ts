@@ -1,7 +1,6 @@
-import type { ClientOptions } from '../client/client-core.ts';
-import { RemoteClient } from '../client/remote-client.ts';
+import { RemoteClient, type RemoteOptions } from '../client/remote-client.ts';
 import type { Cluster } from '../config/cluster.ts';
-import { Roster } from '../config/roster.ts';
+import { rosterOf } from '../config/history.ts';
 import type { Crypto, PublicKey } from '../ports.ts';
 import { DurableState } from '../protocol/durable-state.ts';
 import { ReplicaRuntime, type RuntimeOptions } from '../runtime/replica-runtime.ts';
@@ -13,11 +12,11 @@ export interface Stack {
   verifier(cluster: Cluster, crypto: Crypto, key: PublicKey): Verifier;
   emptyState(crypto: Crypto): DurableState;
   replica(options: RuntimeOptions): ReplicaRuntime;
-  client(options: Omit<ClientOptions, 'send'>): RemoteClient;
+  client(options: RemoteOptions): RemoteClient;
 }
 
 export const XPAXOS: Stack = {
-  verifier: (cluster, crypto) => new Verifier(new Roster(cluster, crypto), crypto),
+  verifier: (cluster, crypto) => new Verifier(rosterOf(cluster, crypto), crypto),
   emptyState: () => new DurableState(),
   replica: (options) => new ReplicaRuntime(options),
   client: (options) => new RemoteClient(options),

@@ -6,8 +6,9 @@ import { defineMachine, type AnyMachine, type MachineDefinition } from '../machi
 import { logEvent } from '../log-events.ts';
 import { Monitor } from '../monitor/monitor.ts';
 import type { Clock, Crypto, Logger, Storage, Transport } from '../ports.ts';
-import { checkIdentity, identify } from '../runtime/identity.ts';
+import { checkIdentity, identify, resumeEpoch } from '../runtime/identity.ts';
 import { Journal } from '../runtime/journal.ts';
+import type { RuntimeObserver } from '../runtime/replica-runtime.ts';
 import { maxFrameBytes } from '../wire/limits.ts';
 import type { Identity } from '../wire/records.ts';
 import { BaseHandle, type HandleParts } from './handle.ts';
@@ -48,7 +49,13 @@ export async function startClient<Handle extends BaseHandle>(
       'The key is not in the cluster file. Use a key that was made with that file.',
     );
   }
-  const client = stack.client({ signer, verifier, clock, machine });
+  const client = stack.client({
+    signer,
+    verifier,
+    clock,
+    machine,
+    membersChanged: (members) => transport.update(members),
+  });
   await transport.start(
     { cluster, crypto, signer, replica: undefined, maxFrameBytes: maxFrameBytes(cluster) },
     client,
@@ -104,7 +111,7 @@ export async function startReplica<Handle extends BaseHandle>(
   const { cluster, transport, storage, crypto, clock, logger, acceptNewResults } = options;
   const machine = defineMachine(options.machine as MachineDefinition<unknown, object, object>);
   const signer = crypto.signer(options.key.secretKey);
-  const verifier = stack.verifier(cluster, crypto, signer.publicKey);
+  const filed = stack.verifier(cluster, crypto, signer.publicKey);
   const monitor = new Monitor(clock);
   const releaseAdapters = (): Promise<void> => {
     monitor.stop();
@@ -113,10 +120,12 @@ export async function startReplica<Handle extends BaseHandle>(
   try {
     const [journal, identity] = await openJournal(
       options,
-      identify(verifier.roster, signer.publicKey, machine, crypto),
-      () => new Journal(storage, verifier.crypto, cluster.windowBytes, stack.emptyState(crypto)),
+      identify(filed.roster, signer.publicKey, machine, crypto),
+      () => new Journal(storage, filed.crypto, cluster.windowBytes, stack.emptyState(crypto)),
     );
-    const observer = {
+    const verifier = resumeEpoch(filed, journal.state, signer.publicKey);
+    const observer: RuntimeObserver = {
+      membersChanged: (members) => transport.update(members),
       failed: (error: XPaxosError): void => clock.defer(() => void BaseHandle.stop(handle, error)),
     };
     const runtime = stack.replica({
@@ -135,9 +144,10 @@ export async function startReplica<Handle extends BaseHandle>(
       source: new Source(runtime.client, runtime.state),
       release: () => new Promise<void>((resolve) => runtime.close(resolve)).then(releaseAdapters),
     });
-    const replica = identity.index;
+    const { roster } = verifier;
+    const replica = roster.indexOf(signer.publicKey);
     await transport.start(
-      { cluster, crypto, signer, replica, maxFrameBytes: maxFrameBytes(cluster) },
+      { cluster: roster.cluster, crypto, signer, replica, maxFrameBytes: maxFrameBytes(cluster) },
       runtime,
     );
     runtime.start();

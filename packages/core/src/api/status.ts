@@ -18,7 +18,7 @@ let lastPoll = 0;
 
 /** Asks every replica, and resolves when each has answered or proved unreachable, or the time is up. */
 function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Statuses> {
-  const { clock, send, verifier } = core.options;
+  const { clock, send } = core.options;
   const request = { type: 'status-request', id: ++lastPoll, pardon } as const;
   const statuses = new Map<ReplicaIndex, MessageOf<'status'>>();
   return new Promise((resolve) => {
@@ -31,9 +31,13 @@ function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Sta
     const finishIfComplete = (): void => {
       const isDone = (replica: ReplicaIndex): boolean =>
         statuses.has(replica) || !!core.router.problemWith(replica);
-      if (core.closedBy ?? verifier.roster.everyone.every(isDone)) finish();
+      if (core.closedBy ?? core.options.verifier.roster.peers.every(isDone)) finish();
     };
     const listener: Partial<ClientListener> = {
+      epochBegan() {
+        statuses.clear();
+        send(core.router.reachable, request);
+      },
       heard(replica, status) {
         if (status?.id === request.id) statuses.set(replica, status);
         else if (!status && core.router.isConnected(replica)) send([replica], request);
@@ -49,7 +53,7 @@ function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Sta
 }
 
 function checkedDocket(verifier: Verifier, statuses: Statuses): Docket {
-  const docket = new Docket();
+  const docket = new Docket(verifier.roster.successions);
   for (const pardon of [...statuses.values()].flatMap(({ pardons }) => pardons)) {
     if (docket.isNewPardon(pardon) && verifier.pardon(pardon)) docket.grant(pardon);
   }
@@ -60,25 +64,26 @@ function checkedDocket(verifier: Verifier, statuses: Statuses): Docket {
 }
 
 export async function clusterStatus(core: ClientCore, timeoutMs: number): Promise<ClusterStatus> {
-  const { verifier } = core.options;
-  const { roster } = verifier;
   const committed = await new Promise((resolve) => core.commitNoop(timeoutMs * (1 - POLL_SHARE), resolve));
   const statuses = await poll(core, timeoutMs * POLL_SHARE);
   if (core.closedBy) throw core.closedBy;
-  const replicas = roster.everyone.map((index): ReplicaStatus => {
+  const { verifier } = core.options;
+  const { roster } = verifier;
+  const replicas = roster.peers.map((index): ReplicaStatus => {
     const id = roster.nameOf(index);
     const status = statuses.get(index);
     if (!status) {
       const problem = core.router.problemWith(index)?.message ?? 'It did not answer in time.';
-      return { id, role: 'unreachable', view: null, applied: null, head: null, problem };
+      return { id, role: 'unreachable', epoch: null, view: null, applied: null, head: null, problem };
     }
-    const { role, view, applied, head = null, problem } = status;
-    return { id, role, view, applied, head, ...(problem === undefined ? {} : { problem }) };
+    const { role, epoch, view, applied, head = null, problem } = status;
+    return { id, role, epoch, view, applied, head, ...(problem === undefined ? {} : { problem }) };
   });
   const { view } = core.router;
   return {
     canCommit: !(committed instanceof XPaxosError),
     ...(committed instanceof XPaxosError ? { problem: committed.message } : {}),
+    epoch: roster.epoch,
     view: view > 0 ? view : null,
     primary: view > 0 ? roster.nameOf(roster.group(view).primary) : null,
     faults: checkedDocket(verifier, statuses).evidence.map((evidence) => toFault(roster, evidence)),
@@ -88,12 +93,15 @@ export async function clusterStatus(core: ClientCore, timeoutMs: number): Promis
 
 /** Needs no log entry, since exclusions may have left no group that can commit. */
 export async function grantPardon(core: ClientCore, name: string, timeoutMs: number): Promise<void> {
-  const { signer, verifier } = core.options;
-  const { roster } = verifier;
+  const { signer } = core.options;
   if (core.closedBy) throw core.closedBy;
-  if (roster.callerOf(signer.publicKey)?.role !== 'admin') {
+  if (core.options.verifier.roster.callerOf(signer.publicKey)?.role !== 'admin') {
     throw new XPaxosError('UNAUTHORIZED', 'Only an admin may pardon a replica. Use the admin key.');
   }
+  // First, since the answers bring a handle with an old cluster file up to date.
+  const claims = await poll(core, timeoutMs / 2);
+  const { roster } = core.options.verifier;
+  const { epoch } = roster;
   const names = roster.cluster.replicas.map(({ id }) => id);
   const replica = names.indexOf(name);
   if (replica < 0) {
@@ -105,13 +113,21 @@ export async function grantPardon(core: ClientCore, name: string, timeoutMs: num
   const tooFew = (): string => `Too few replicas answered within ${timeoutMs} ms. ${core.router.diagnose()}`;
   // A liar's word for the view would buy it a pardon for all time.
   const view = roster.vouchedFor(
-    [...(await poll(core, timeoutMs / 2)).values()].map((status) => status.view),
+    roster.everyone
+      .map((index) => claims.get(index))
+      .map((claim) => (claim?.epoch === epoch ? claim.view : 0)),
   );
   if (view === 0) throw new XPaxosError('TIMEOUT', tooFew());
-  const signature = signer.sign(pardonText(roster.cluster.id, roster.epoch, replica, view));
-  const statuses = await poll(core, timeoutMs / 2, { replica, view, admin: signer.publicKey, signature });
+  const signature = signer.sign(pardonText(roster.cluster.id, epoch, replica, view));
+  const statuses = await poll(core, timeoutMs / 2, {
+    epoch,
+    replica,
+    view,
+    admin: signer.publicKey,
+    signature,
+  });
   const holders = [...statuses.values()].filter(({ pardons }) =>
-    pardons.some((pardon) => pardon.replica === replica && pardon.view >= view),
+    pardons.some((pardon) => pardon.epoch === epoch && pardon.replica === replica && pardon.view >= view),
   );
   if (holders.length <= roster.t) throw new XPaxosError('TIMEOUT', tooFew(), { outcome: 'unknown' });
 }

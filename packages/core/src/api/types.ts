@@ -1,4 +1,5 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { Cluster } from '../config/cluster.ts';
 import type { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Hash } from '../ports.ts';
@@ -54,14 +55,15 @@ export type Watch<Queries, Schemas> = [keyof Queries] extends [never]
       ...all: Arguments<ArgumentOf<Queries, Name, Schemas>, WatchOptions>
     ) => AsyncIterableIterator<ResultOf<Queries[Name]>>;
 
-export type Role = 'primary' | 'follower' | 'passive' | 'recovering' | 'unreachable';
+export type Role = 'primary' | 'follower' | 'passive' | 'standby' | 'recovering' | 'unreachable';
 
 export type { FaultKind };
 
 export interface Fault {
   readonly replica: string;
   readonly kind: FaultKind;
-  /** The view of the offence. A pardon up to this view voids it. */
+  /** When the offence was. A later pardon voids it. */
+  readonly epoch: number;
   readonly view: number;
   /** The proof, for `verifyEvidence`. */
   readonly evidence: string;
@@ -70,7 +72,8 @@ export interface Fault {
 export interface ReplicaStatus {
   readonly id: string;
   readonly role: Role;
-  /** These three are the replica's own word, and null if it is unreachable. */
+  /** These four are the replica's own word, and null if it is unreachable. */
+  readonly epoch: number | null;
   readonly view: number | null;
   readonly applied: number | null;
   readonly head: Hash | null;
@@ -83,7 +86,9 @@ export interface ClusterStatus {
   readonly canCommit: boolean;
   /** The cause and the remedy, when it cannot commit. */
   readonly problem?: string;
-  /** The latest view known to have started, or null. */
+  /** The number of times that the members have changed. */
+  readonly epoch: number;
+  /** The latest view known to have started in that epoch, or null. */
   readonly view: number | null;
   readonly primary: string | null;
   /** Only faults whose evidence this handle has checked. */
@@ -92,6 +97,7 @@ export interface ClusterStatus {
 }
 
 export interface ViewEvent {
+  readonly epoch: number;
   readonly view: number;
   readonly primary: string;
   readonly group: readonly string[];
@@ -106,6 +112,8 @@ export interface ReceiptEvent {
 }
 
 export interface Events {
+  /** The members have changed. This is the new cluster file. */
+  members: Cluster;
   /** A view has started. */
   view: ViewEvent;
   /** A replica is proven faulty. */

@@ -18,7 +18,8 @@ import { Router } from './router.ts';
 
 export interface ClientOptions {
   readonly signer: Signer;
-  readonly verifier: Verifier;
+  /** For the latest epoch known. */
+  verifier: Verifier;
   readonly clock: Clock;
   readonly send: (to: readonly ReplicaIndex[], message: ClientMessage) => void;
   /** If given, calls fail unless the cluster runs this machine. */
@@ -26,6 +27,8 @@ export interface ClientOptions {
 }
 
 export interface ClientListener {
+  /** Indexes and views are now those of `options.verifier`. */
+  epochBegan(): void;
   viewStarted(view: number): void;
   /** A link changed, or a status came. */
   heard(replica: ReplicaIndex, status: MessageOf<'status'> | undefined): void;
@@ -54,10 +57,11 @@ export class ClientCore {
   /** The latest that any answer was given at. */
   position = 0;
   private readonly lanes: readonly Lane[];
-  private readonly docket = new Docket();
+  private docket: Docket;
 
   constructor(options: ClientOptions) {
     this.options = options;
+    this.docket = new Docket(options.verifier.roster.successions);
     const router = (this.router = new Router(options.verifier.roster));
     this.calls = new Lane(options, router);
     this.streams = new Lane(options, router);
@@ -81,6 +85,16 @@ export class ClientCore {
       reject(error as XPaxosError);
       return undefined;
     }
+  }
+
+  /** What is under way is sent again once a view of the new epoch has started. */
+  enterEpoch(verifier: Verifier): void {
+    this.options.verifier = verifier;
+    this.docket = new Docket(verifier.roster.successions, this.docket);
+    this.router.enterEpoch(verifier.roster);
+    this.news.enterEpoch();
+    this.pages.enterEpoch();
+    for (const listener of this.listeners) listener.epochBegan?.();
   }
 
   linkUp(replica: ReplicaIndex): void {
@@ -112,6 +126,7 @@ export class ClientCore {
       case 'news':
         return this.news.receive(from, message.position);
       case 'view-started':
+        if (message.epoch !== this.options.verifier.roster.epoch) return;
         if (this.router.claimed(from, message.view)) this.viewMoved();
         return;
       case 'fault':
@@ -123,6 +138,9 @@ export class ClientCore {
         return this.listeners.forEach((listener) => listener.metrics?.(from, message.report));
       case 'backup-part':
         return this.listeners.forEach((listener) => listener.backupPart?.(from, message));
+      case 'epochs':
+        // Whoever owns the links follows these.
+        return;
       case 'hello': {
         const { roster } = this.options.verifier;
         if (message.fingerprint === roster.fingerprint) return;

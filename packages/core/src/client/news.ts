@@ -7,7 +7,7 @@ import type { Router } from './router.ts';
 export class News {
   private readonly options: ClientOptions;
   private readonly router: Router;
-  private readonly claims: number[];
+  private claims: number[];
   private readonly asked = new Set<ReplicaIndex>();
   private readonly waiters = new Set<{ readonly above: number; readonly changed: () => void }>();
 
@@ -34,6 +34,12 @@ export class News {
     this.ask(from);
   }
 
+  enterEpoch(): void {
+    this.claims = this.options.verifier.roster.everyone.map(() => 0);
+    this.asked.clear();
+    for (const replica of this.router.reachable) this.ask(replica);
+  }
+
   linkUp(replica: ReplicaIndex): void {
     this.asked.delete(replica);
     this.ask(replica);
@@ -45,7 +51,7 @@ export class News {
   }
 
   private ask(replica: ReplicaIndex): void {
-    if (this.waiters.size === 0 || this.asked.has(replica)) return;
+    if (this.waiters.size === 0 || this.asked.has(replica) || replica >= this.claims.length) return;
     this.asked.add(replica);
     this.options.send([replica], { type: 'want-news', above: this.claims[replica]! });
   }

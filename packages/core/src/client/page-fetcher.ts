@@ -30,12 +30,12 @@ export class PageFetcher {
   private readonly unasked = new Set<Want>();
   private isStarting = false;
   private isClosed = false;
-  private readonly failures: number[];
+  private failures: number[];
 
   constructor(options: ClientOptions, router: Router) {
     this.options = options;
     this.router = router;
-    this.failures = options.verifier.roster.everyone.map(() => 0);
+    this.failures = options.verifier.roster.peers.map(() => 0);
   }
 
   /** Gives undefined once every replica within reach has failed. */
@@ -59,6 +59,15 @@ export class PageFetcher {
 
   linkDown(replica: ReplicaIndex): void {
     for (const want of [...this.wants]) if (want.asked.at(-1) === replica) this.failed(want);
+  }
+
+  enterEpoch(): void {
+    this.failures = this.options.verifier.roster.peers.map(() => 0);
+    for (const want of this.wants) want.asked.length = 0;
+    for (const want of [...this.wants]) {
+      want.stopTimer?.();
+      if (this.wants.has(want)) this.askNext(want);
+    }
   }
 
   close(): void {

@@ -1,29 +1,48 @@
 import type { XPaxosError } from '../errors.ts';
-import type { Link, LinkEvents } from '../ports.ts';
+import type { Link, LinkEvents, Transport } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
-import { decodeMessage, encodeMessage, isForClient, type ClientMessage } from '../wire/messages.ts';
+import {
+  decodeMessage,
+  encodeMessage,
+  isForClient,
+  type ClientMessage,
+  type MessageOf,
+} from '../wire/messages.ts';
 import { ClientCore, type ClientOptions } from './client-core.ts';
 
 /** Repeats are not piled onto a replica that has stopped reading. */
 const BUFFERED_WINDOWS_PER_LINK = 3;
 
-/** A client that has links of its own. */
+export interface RemoteOptions extends Omit<ClientOptions, 'send'> {
+  /** For the transport. */
+  readonly membersChanged?: Transport['update'];
+}
+
+/** A client that has links of its own. It follows the cluster from epoch to epoch. */
 export class RemoteClient implements LinkEvents {
   readonly core: ClientCore;
   protected readonly links = new Map<ReplicaIndex, Link>();
+  private readonly membersChanged: RemoteOptions['membersChanged'];
 
-  constructor(options: Omit<ClientOptions, 'send'>) {
+  constructor(options: RemoteOptions) {
     this.core = new ClientCore({ ...options, send: (to, message) => this.send(to, message) });
+    this.membersChanged = options.membersChanged;
   }
 
   opened(link: Link): void {
-    this.links.set(link.replica!, link);
-    this.core.linkUp(link.replica!);
+    const replica = this.seat(link);
+    if (replica !== undefined) this.core.linkUp(replica);
   }
 
   received(link: Link, frame: Uint8Array): void {
-    const message = decodeMessage(frame, this.core.options.verifier.crypto);
-    if (message && isForClient(message)) this.core.receive(link.replica!, message);
+    const { crypto, roster } = this.core.options.verifier;
+    const message = decodeMessage(frame, crypto);
+    const from = roster.indexOf(link.peer);
+    if (!message || !isForClient(message) || from === undefined) return;
+    if (message.type === 'epochs') return this.follow(message);
+    if (message.type === 'hello' && message.fingerprint === roster.fingerprint)
+      this.askUpTo(link, message.epoch);
+    this.core.receive(from, message);
   }
 
   drained(): void {
@@ -31,8 +50,10 @@ export class RemoteClient implements LinkEvents {
   }
 
   closed(link: Link): void {
-    this.links.delete(link.replica!);
-    this.core.linkDown(link.replica!, undefined);
+    const replica = this.core.options.verifier.roster.indexOf(link.peer);
+    if (replica === undefined) return;
+    this.links.delete(replica);
+    this.core.linkDown(replica, undefined);
   }
 
   unreachable(replica: ReplicaIndex, reason: XPaxosError): void {
@@ -46,5 +67,31 @@ export class RemoteClient implements LinkEvents {
       const link = this.links.get(replica);
       if (link && link.bufferedBytes < maxBuffered) link.send(frame);
     }
+  }
+
+  private seat(link: Link): ReplicaIndex | undefined {
+    const replica = this.core.options.verifier.roster.indexOf(link.peer);
+    if (replica === undefined) link.close();
+    else this.links.set(replica, link);
+    return replica;
+  }
+
+  private follow({ successions }: MessageOf<'epochs'>): void {
+    const known = this.core.options.verifier;
+    const verifier = known.follow(successions);
+    if (verifier === known || this.core.closedBy) return;
+    this.membersChanged?.({ cluster: verifier.roster.cluster, replica: undefined });
+    const links = [...this.links.values()];
+    this.core.options.verifier = verifier;
+    this.links.clear();
+    for (const link of links) this.seat(link);
+    this.core.enterEpoch(verifier);
+    // What they said of a view in this epoch has been dropped, and asking has them say it again.
+    for (const link of this.links.values()) this.askUpTo(link, Infinity);
+  }
+
+  private askUpTo(link: Link, epoch: number): void {
+    const after = this.core.options.verifier.roster.epoch;
+    if (epoch > after) link.send(encodeMessage({ type: 'want-epochs', after }));
   }
 }

@@ -6,15 +6,31 @@ import type { ReplicaIndex } from '../protocol/groups.ts';
 export class Router {
   /** The latest view that surely started, or 0. One liar cannot move it. */
   view = 0;
-  private readonly roster: Roster;
-  private readonly connected = new Set<ReplicaIndex>();
-  private readonly problems = new Map<ReplicaIndex, XPaxosError>();
+  private roster: Roster;
+  private connected = new Set<ReplicaIndex>();
+  private problems = new Map<ReplicaIndex, XPaxosError>();
   private busy: { readonly replica: ReplicaIndex; readonly at: number } | undefined;
-  private readonly claims: number[];
+  private claims: number[];
 
   constructor(roster: Roster) {
     this.roster = roster;
     this.claims = roster.everyone.map(() => 0);
+  }
+
+  /** Links last from one epoch to the next, and views do not. */
+  enterEpoch(roster: Roster): void {
+    const seatOf = (replica: ReplicaIndex): ReplicaIndex[] =>
+      [roster.indexOf(this.roster.keyOf(replica)) ?? []].flat();
+    this.connected = new Set(this.reachable.flatMap(seatOf));
+    this.problems = new Map(
+      [...this.problems].flatMap(([replica, problem]) =>
+        seatOf(replica).map((seat) => [seat, problem] as const),
+      ),
+    );
+    this.roster = roster;
+    this.claims = roster.everyone.map(() => 0);
+    this.busy = undefined;
+    this.view = 0;
   }
 
   get reachable(): ReplicaIndex[] {
@@ -33,8 +49,14 @@ export class Router {
 
   /** Set when so many replicas turn this client away that a correct one must be among them. */
   get refusal(): XPaxosError | undefined {
-    const refusals = [...this.problems.values()].filter(({ code }) => code !== 'UNREACHABLE');
-    return refusals.length > this.roster.t ? refusals[0] : undefined;
+    if (this.problems.size <= this.roster.t) return undefined;
+    const { everyone, peers, t } = this.roster;
+    // Others may sit at the addresses of an old file, and then one replica that is left can say so.
+    const mayLearn = peers.some((replica) => !this.problems.has(replica));
+    const refusals = everyone
+      .flatMap((replica) => this.problems.get(replica) ?? [])
+      .filter(({ code }) => code !== 'UNREACHABLE' && !(mayLearn && code === 'WRONG_CLUSTER'));
+    return refusals.length > t ? refusals[0] : undefined;
   }
 
   isConnected(replica: ReplicaIndex): boolean {
@@ -72,7 +94,7 @@ export class Router {
 
   /** These two say whether the view has moved. */
   claimed(replica: ReplicaIndex, view: number): boolean {
-    this.claims[replica] = view;
+    if (replica < this.roster.n) this.claims[replica] = view;
     return this.proven(this.roster.vouchedFor(this.claims));
   }
 
@@ -84,7 +106,7 @@ export class Router {
 
   /** Why the cluster does not answer, and what to do. */
   diagnose(): string {
-    const { cluster, everyone, n, t } = this.roster;
+    const { cluster, epoch, everyone, n, t } = this.roster;
     const missing = everyone.filter((replica) => !this.connected.has(replica));
     const listed = missing.map(
       (index) => `${cluster.replicas[index]!.id} (${cluster.replicas[index]!.address})`,
@@ -92,9 +114,9 @@ export class Router {
     const refusals = [...this.problems.values()].filter(({ code }) => code !== 'UNREACHABLE');
     const reach = [`Cannot reach ${listed.join(', ')}.`, ...refusals.map(({ message }) => message)].join(' ');
     if (missing.length > t) {
-      return `There is no quorum: ${n - missing.length} of ${n} replicas are reachable, and ${t + 1} are needed. ${reach} Start them, or restore the network.`;
+      return `There is no quorum: ${n - missing.length} of ${n} replicas are reachable, and ${t + 1} are needed. ${reach} Start them, or restore the network.${missing.length === n ? ' If all were replaced, get the new cluster file.' : ''}`;
     }
-    if (this.view === 0 && missing.length > 0) {
+    if (this.view === 0 && epoch === 0 && missing.length > 0) {
       return `The cluster may not be founded yet, which needs all ${n} replicas once. ${reach} Start every replica.`;
     }
     const advice =

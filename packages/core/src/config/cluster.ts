@@ -10,6 +10,8 @@ export interface ReplicaConfig {
    * `supplied` if it only ever shows one of the user's.
    */
   readonly certificate?: string;
+  /** It holds the log and casts no vote. Such replicas come last. */
+  readonly standby?: boolean;
 }
 
 export interface ClientConfig {
@@ -44,13 +46,24 @@ export interface Settings {
   readonly replicaCommands: boolean;
 }
 
+export interface Members {
+  readonly replicas: readonly ReplicaConfig[];
+  readonly clients: readonly ClientConfig[];
+}
+
+/** The members that founded a cluster, and the signed changes since. */
+export interface History extends Members {
+  readonly changes: readonly string[];
+}
+
 /** A checked cluster file, with its defaults filled in. */
-export interface Cluster extends Settings {
+export interface Cluster extends Settings, Members {
   readonly version: 1;
   /** 32 lower-case hex digits. */
   readonly id: string;
-  readonly replicas: readonly ReplicaConfig[];
-  readonly clients: readonly ClientConfig[];
+  /** 1 unless the cluster was restored from a backup. */
+  readonly generation?: number;
+  readonly history?: History;
   /** Whether links to replicas without a `certificate` may leave loopback. */
   readonly allowPlaintext?: boolean;
 }
@@ -77,6 +90,14 @@ export const DEFAULT_SETTINGS: Settings = {
 
 /** Finding the one live group can take C(n, t+1) views: 6,435 at this size. */
 export const MAX_REPLICAS = 15;
+/** With those that stand by. */
+export const MAX_PEERS = 2 * MAX_REPLICAS;
+export const MAX_CLIENTS = 4096;
+
+/** Ids appear in signed text, log lines and file names. */
+export const ID_FORM = /^[a-z0-9][\w.-]{0,39}$/i;
+export const ADDRESS_FORM = /^([\w.-]{1,253}|\[[0-9a-f:.]+\]):[1-9]\d{0,4}$/;
+export const CERTIFICATE_FORM = /^([0-9a-f]{64}|supplied)$/;
 
 /** By how much the window must exceed the largest operation, for the bundle and entry around it. */
 export const WINDOW_HEADROOM_BYTES = 16 * 1024;

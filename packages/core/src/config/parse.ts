@@ -1,17 +1,25 @@
 import * as v from 'valibot';
 import type { Crypto } from '../ports.ts';
-import { DEFAULT_SETTINGS, MAX_REPLICAS, WINDOW_HEADROOM_BYTES } from './cluster.ts';
-import type { Cluster, Key, ReplicaConfig, Settings } from './cluster.ts';
+import { MAX_EPOCHS } from '../wire/succession.ts';
+import { ADDRESS_FORM, CERTIFICATE_FORM, DEFAULT_SETTINGS, ID_FORM } from './cluster.ts';
+import { MAX_CLIENTS, MAX_PEERS, MAX_REPLICAS, WINDOW_HEADROOM_BYTES } from './cluster.ts';
+import type { Cluster, Key, Members, ReplicaConfig, Settings } from './cluster.ts';
+import { flawInHistory } from './history.ts';
 import { badConfig, check, fields, hex, readDocument, unquoted, VERSION } from './parse-document.ts';
 
-/** A cluster file as written. The types are as wide as those of an imported JSON file. */
-export interface ClusterFile extends Partial<Settings> {
-  readonly version: number;
-  readonly id: string;
+interface MembersAsWritten {
   readonly replicas: readonly ReplicaConfig[];
   /** `role` is `client`, the default, `admin` or `read-only`. */
   readonly clients?: readonly { readonly id: string; readonly role?: string; readonly publicKey: string }[];
+}
+
+/** A cluster file as written. The types are as wide as those of an imported JSON file. */
+export interface ClusterFile extends Partial<Settings>, MembersAsWritten {
+  readonly version: number;
+  readonly id: string;
+  readonly generation?: number;
   readonly allowPlaintext?: boolean;
+  readonly history?: MembersAsWritten & { readonly changes: readonly string[] };
 }
 
 /** A key file as written. */
@@ -21,18 +29,16 @@ export interface KeyFile {
   readonly tls?: Key['tls'];
 }
 
-const MAX_CLIENTS = 4096;
 const KIB = 1024;
 const MIB = 1024 * KIB;
 const CENTURY_MS = 100 * 365 * 24 * 3600 * 1000;
 
-// Ids appear in signed text, log lines and file names.
 const ID_RULE =
   'must be 1 to 40 letters, digits, dots, dashes or underscores, and start with a letter or digit';
-const ID = v.pipe(v.string(ID_RULE), v.regex(/^[a-z0-9][\w.-]{0,39}$/i, ID_RULE));
+const ID = v.pipe(v.string(ID_RULE), v.regex(ID_FORM, ID_RULE));
 
 function isAddress(address: string): boolean {
-  return /^([\w.-]{1,253}|\[[0-9a-f:.]+\]):[1-9]\d{0,4}$/.test(address) && URL.canParse(`ws://${address}`);
+  return ADDRESS_FORM.test(address) && URL.canParse(`ws://${address}`);
 }
 
 const ADDRESS_RULE = 'must be host:port with a port from 1 to 65535, such as 10.0.0.1:7101 or [::1]:7101';
@@ -70,20 +76,37 @@ const CERTIFICATE = v.pipe(
   v.string(CERTIFICATE_RULE),
   v.trim(),
   v.toLowerCase(),
-  v.regex(/^([0-9a-f]{64}|supplied)$/, CERTIFICATE_RULE),
+  v.regex(CERTIFICATE_FORM, CERTIFICATE_RULE),
 );
 
 const BOOLEAN = v.boolean('must be true or false, without quotes');
 const PEM = v.string('must be PEM text, as `xpaxos init` wrote it');
 
+const MEMBERS = {
+  replicas: list(
+    fields({
+      id: ID,
+      address: ADDRESS,
+      publicKey: hex(64),
+      certificate: v.optional(CERTIFICATE),
+      standby: v.optional(BOOLEAN),
+    }),
+    MAX_PEERS,
+  ),
+  clients: v.optional(list(fields({ id: ID, role: ROLE, publicKey: hex(64) }), MAX_CLIENTS), []),
+};
+
+const CHANGE_RULE = 'must be hex digits, as `xpaxos members` wrote it';
+const CHANGE = v.pipe(
+  v.string(CHANGE_RULE),
+  v.check((text) => text.length % 2 === 0 && /^[0-9a-f]+$/i.test(text), CHANGE_RULE),
+);
+
 const CLUSTER = fields({
   version: VERSION,
   id: hex(32),
-  replicas: list(
-    fields({ id: ID, address: ADDRESS, publicKey: hex(64), certificate: v.optional(CERTIFICATE) }),
-    MAX_REPLICAS,
-  ),
-  clients: v.optional(list(fields({ id: ID, role: ROLE, publicKey: hex(64) }), MAX_CLIENTS), []),
+  generation: v.optional(whole(1, Number.MAX_SAFE_INTEGER, 'a cluster that was never restored')),
+  ...MEMBERS,
   deltaMs: setting('deltaMs', 10, 60_000),
   skewMs: setting('skewMs', 100, 3_600_000),
   windowBytes: setting('windowBytes', 32 * KIB, 256 * MIB),
@@ -99,6 +122,7 @@ const CLUSTER = fields({
   ),
   replicaCommands: v.optional(BOOLEAN, DEFAULT_SETTINGS.replicaCommands),
   allowPlaintext: v.optional(BOOLEAN),
+  history: v.optional(fields({ ...MEMBERS, changes: list(CHANGE, MAX_EPOCHS) })),
 });
 
 const KEY = fields({
@@ -107,13 +131,18 @@ const KEY = fields({
   tls: v.optional(fields({ cert: PEM, key: PEM })),
 });
 
-function checkSizes({ replicas, windowBytes, maxOperationBytes }: Cluster, source: string): void {
-  if (replicas.length % 2 === 0) {
-    throw badConfig(
-      source,
-      `"replicas" lists ${replicas.length}, but tolerating t faults takes 2t+1. List an odd number, such as 3 or 5`,
-    );
-  }
+function checkVoters({ replicas }: Members, field: string, source: string): void {
+  const { length } = replicas.filter(({ standby }) => !standby);
+  if (length > MAX_REPLICAS)
+    throw badConfig(source, `"${field}" must be a list of at most ${MAX_REPLICAS} voters`);
+  if (length % 2 === 1) return;
+  throw badConfig(
+    source,
+    `"${field}" lists ${length}, but tolerating t faults takes 2t+1. List an odd number, such as 3 or 5`,
+  );
+}
+
+function checkSizes({ windowBytes, maxOperationBytes }: Cluster, source: string): void {
   const least = maxOperationBytes + WINDOW_HEADROOM_BYTES;
   if (windowBytes < least) {
     throw badConfig(
@@ -156,8 +185,16 @@ export function parseCluster(input: unknown, crypto: Crypto, source = 'The clust
     throw badConfig(source, 'this is a key file. Give cluster.json as the cluster, and this file as the key');
   }
   const cluster = check(CLUSTER, document, source);
+  checkVoters(cluster, 'replicas', source);
+  if (cluster.history) checkVoters(cluster.history, 'history.replicas', source);
   checkSizes(cluster, source);
   checkMembers(cluster, crypto, source);
+  const flaw = flawInHistory(cluster, crypto);
+  if (flaw)
+    throw badConfig(
+      source,
+      `${flaw}. Put back the file as it was, and change members with \`xpaxos members\``,
+    );
   return cluster;
 }
 

@@ -58,7 +58,8 @@ export interface Thawed extends Tables {
 
 export interface ExecutorParts {
   readonly machine: AnyMachine;
-  readonly roster: Roster;
+  /** The latest known. */
+  roster: Roster;
   readonly crypto: SparingCrypto;
   readonly pages: Pages;
   readonly onFailure: FailureListener;
@@ -71,7 +72,7 @@ export function emptyTables({ roster, crypto, pages }: ExecutorParts): Tables {
 
 /** Applies entries in order to the tables and the machine, and answers reads between them. */
 export class Executor {
-  private readonly roster: Roster;
+  private readonly parts: ExecutorParts;
   private readonly crypto: Crypto;
   private readonly machine: MachineId;
   private readonly host: MachineHost;
@@ -83,7 +84,7 @@ export class Executor {
 
   constructor({ at, sessions, ids, state }: Thawed, parts: ExecutorParts) {
     const { machine, roster, crypto, pages, onFailure } = parts;
-    this.roster = roster;
+    this.parts = parts;
     this.crypto = crypto.forResults ?? crypto;
     this.machine = { name: machine.name, version: machine.version };
     this.host = new MachineHost(machine, state, at?.commandCount ?? 0, roster, onFailure);
@@ -109,6 +110,11 @@ export class Executor {
     return this.ids.freedBytes + (this.history?.freedBytes ?? 0);
   }
 
+  /** That of the next entry. */
+  private get roster(): Roster {
+    return this.parts.roster.atPosition((this.last?.position ?? 0) + 1);
+  }
+
   /** Between two entries, after at least one. */
   freeze(wake: () => void): Frozen {
     const { position, head, time } = this.last!;
@@ -122,7 +128,8 @@ export class Executor {
   }
 
   *execute(entry: Entry): Job<Execution> {
-    const { history } = this;
+    const { history, roster } = this;
+    if (entry.position - 1 === roster.base?.position) this.sessions.keepOnly((key) => !!roster.callerOf(key));
     const { commandCount } = this.host;
     const { answers, tree } = yield* this.answerAll(entry.bundles, (bundle, index) =>
       this.answer(bundle, entry, index),
@@ -179,6 +186,7 @@ export class Executor {
     const { key, nonce, kind, first, acknowledged, count } = contents;
     const { sessions } = this;
     const caller = this.roster.callerOf(key);
+    if (kind === 'change') return encode(answer, { type: 'no-session' });
     if (caller && kind === 'open') {
       const { id } = sessions.open(key, nonce, `${entry.position}.${index}`);
       return encode(answer, { type: 'opened', session: id, machine: this.machine });

@@ -65,6 +65,10 @@ export class SessionTable {
     if (!session.account.used.delete(nonce)) session.account.unused.delete(nonce);
   }
 
+  keepOnly(isKept: (key: PublicKey) => boolean): void {
+    for (const key of this.accounts.keys()) if (!isKept(key)) this.accounts.delete(key);
+  }
+
   acknowledge(session: Session, below: number): void {
     while (session.held[0] && session.held[0].end <= below) {
       this.charge(session, -session.held.shift()!.encoded.length);

@@ -190,7 +190,7 @@ export class Monitor {
     const { roster, protocol, state } = watched;
     if (this.isStopped) return 'It has stopped.';
     if (!protocol.standing.isFit) return problemOf(protocol.standing) ?? 'It is shutting down.';
-    if (state.startView === 0)
+    if (state.startView === 0 && roster.epoch === 0)
       return `The cluster is not founded yet, which needs all ${roster.n} replicas once.`;
     if (state.startView < state.view) return `View ${state.view} has not started.`;
     const lost = roster.group(state.view).members.find((member) => !seen[member]);
@@ -221,7 +221,7 @@ export class Monitor {
       deltaMs: roster.cluster.deltaMs,
       skewMs: roster.cluster.skewMs,
       faults: state.docket.evidence.map((evidence) => ({
-        replica: roster.nameOf(evidence.signed.signer),
+        replica: roster.signerOf(evidence.signed),
         kind: kindOf(evidence),
         view: evidence.signed.view,
       })),

@@ -31,7 +31,7 @@ export function survey(
   docket: Docket,
 ): { replicas: ReplicaFigures[]; margin: FaultMargin } {
   const kindsOf = (replica: number): string[] =>
-    docket.evidence.filter(({ signed }) => signed.signer === replica).map(kindOf);
+    docket.evidence.filter((evidence) => docket.accusedBy(evidence) === replica).map(kindOf);
   const replicas = sightings.map((seen, index) => ({
     id: roster.nameOf(index),
     condition: conditionOf(roster, seen, kindsOf(index).length > 0),

@@ -12,7 +12,7 @@ interface Listener {
 
 /** Brings the log up to the latest START and receipt. */
 export class CatchUp {
-  readonly fetcher: Fetcher;
+  fetcher: Fetcher;
   private readonly context: Context;
   private readonly listener: Listener;
   private start: Verified<Start> | undefined;
@@ -33,6 +33,16 @@ export class CatchUp {
   /** The latest START known, whether or not its log is here yet. */
   get latestStart(): Start | undefined {
     return this.start ?? this.context.state.start;
+  }
+
+  get isFounded(): boolean {
+    return this.context.roster.epoch > 0 || this.latestStart !== undefined;
+  }
+
+  epochBegan(): void {
+    this.start = this.receipt = this.newestReceipt = this.wanted = undefined;
+    this.refusedView = 0;
+    this.fetcher = new Fetcher(this.context);
   }
 
   receiveStart(start: Start): void {

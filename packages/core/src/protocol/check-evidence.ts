@@ -8,7 +8,7 @@ type Case<Type extends Evidence['type']> = Extract<Evidence, { type: Type }>;
 
 /** Two votes for different heads at one view and position, or two CONFIRMs for one view. */
 export function conflict(a: Statement, b: Statement): boolean {
-  if (a.signer !== b.signer || a.view !== b.view) return false;
+  if (a.epoch !== b.epoch || a.signer !== b.signer || a.view !== b.view) return false;
   if (a.kind === 'CONFIRM' && b.kind === 'CONFIRM') return !samePoint(a, b) || a.digest !== b.digest;
   return isVote(a) && isVote(b) && a.position === b.position && a.head !== b.head;
 }
@@ -69,8 +69,9 @@ function isRefuted(
 }
 
 /** Whether `evidence` proves its charge. It needs nothing but the cluster file. */
-export function proves(verifier: Verifier, evidence: Evidence): boolean {
-  if (!verifier.statement(evidence.signed)) return false;
+export function proves(present: Verifier, evidence: Evidence): boolean {
+  const verifier = present.at(evidence.signed.epoch);
+  if (!verifier?.statement(evidence.signed)) return false;
   switch (evidence.type) {
     case 'equivocation':
       return conflict(evidence.signed, evidence.other) && verifier.statement(evidence.other);

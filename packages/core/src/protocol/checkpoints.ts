@@ -62,6 +62,12 @@ export class Checkpoints {
     );
   }
 
+  /** Votes of two epochs do not count together. A checkpoint that this leaves unstable gives way to the next. */
+  epochBegan(): void {
+    this.votes.clear();
+    this.offers.clear();
+  }
+
   loaded(): void {
     this.loadingSince = undefined;
   }

@@ -1,7 +1,7 @@
 import { makeEntry, parentOf, type Entry } from '../wire/entry.ts';
 import { ENTRY_WEIGHT } from '../wire/limits.ts';
 import { baseOf, type Prepared } from '../wire/report.ts';
-import { isVote, samePoint, toCertificate } from '../wire/statement.ts';
+import { epochOf, isVote, samePoint, toCertificate } from '../wire/statement.ts';
 import type { Certificate, Receipt, Start, Statement } from '../wire/statement.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { Context } from './context.ts';
@@ -17,6 +17,7 @@ export class CommonCase {
   private readonly intake: Intake;
   private readonly detector: FaultDetector;
   private readonly onReceipt: (receipt: Receipt) => void;
+  private readonly start: Start;
   private readonly view: number;
   private readonly group: Group;
   private readonly fellows: readonly ReplicaIndex[];
@@ -36,19 +37,23 @@ export class CommonCase {
     this.intake = parts.intake;
     this.detector = parts.detector;
     this.onReceipt = parts.onReceipt;
+    this.start = start;
     this.view = start.view;
     this.group = context.roster.group(start.view);
     this.fellows = context.fellows(start.view);
     this.isPrimary = this.group.primary === context.self;
-    this.pipeline = new Pipeline(start.position, context.roster.cluster.windowBytes, context.time.running);
-    this.answered = start.position;
+    const change = context.changeAt(start);
+    this.answered = start.position - (change ? 1 : 0);
+    this.pipeline = new Pipeline(this.answered, context.roster.cluster.windowBytes, context.time.running);
+    if (change) context.effects.whenDurable(() => this.voteAgain(change));
     // NEW-VIEW: once this empty entry is final, so is all that the view inherited.
-    if (this.isPrimary) this.propose([]);
+    else if (this.isPrimary) this.propose([]);
   }
 
   /** Called when the disk is idle, so that batches grow while a sync is in flight and never wait on a timer. */
   flush(): void {
     if (!this.isPrimary) return this.intake.forwardTo(this.group.primary);
+    if (this.context.changeAt(this.context.state.tip)) return;
     const batch = this.intake.takeBatch(this.pipeline.room() - ENTRY_WEIGHT);
     if (batch.length > 0) this.propose(batch);
   }
@@ -97,7 +102,7 @@ export class CommonCase {
     if (this.intake.isCensored(oldest ? undefined : advancedAt))
       suspicion.complain('censorship', this.group.primary);
     if (!oldest) {
-      const isUnopened = state.receipt?.view !== this.view;
+      const isUnopened = state.receipted <= this.start.position;
       if (isUnopened && time.running - advancedAt > suspicion.timeout) suspicion.complain('no-receipt');
     } else if (oldest.slot.applyMs === undefined && oldest.position <= final) {
       this.commitWhileApplying(oldest.slot);
@@ -110,7 +115,19 @@ export class CommonCase {
   }
 
   private get isLive(): boolean {
-    return this.context.state.view === this.view && !this.context.suspicion.complaint;
+    const { state, suspicion } = this.context;
+    return state.view === this.view && state.epoch === epochOf(this.start) && !suspicion.complaint;
+  }
+
+  /** Nothing may follow a change, not even NEW-VIEW. So the members vote on the change itself, with START on disk. */
+  private voteAgain(change: Entry): void {
+    if (!this.isLive) return;
+    this.pipeline.accept(change, this.context.time.running);
+    const statement = this.context.sign('COMMIT', this.view, change);
+    this.context.effects.sendAtOnce(this.fellows, { type: 'statement', statement });
+    this.count(statement);
+    const applied = this.detector.recall(change.position);
+    if (applied) this.applied(applied);
   }
 
   private propose(bundles: Entry['bundles']): void {
@@ -130,6 +147,7 @@ export class CommonCase {
       this.detector.compare(prepare, this.pipeline.slot(entry.position)?.votes.get(prepare.signer));
       return 'bad-prepare';
     }
+    if (this.context.changeAt(state.tip)) return 'bad-prepare';
     // A correct primary stays within a window of its last receipt, which holds this member's RESULT.
     if (entry.weight > this.pipeline.room(this.answered)) return 'window-overflow';
     if (!this.context.isTimely(entry.time, state.tip.time)) return 'bad-stamp';
@@ -155,8 +173,11 @@ export class CommonCase {
     // A vote under this key that this process did not cast must not certify what it has not accepted.
     if (slot.head !== vote.head || !slot.votes.has(self) || !state.log.includes(vote)) return;
     const { length } = this.group.members;
-    if (slot.votes.size === length && vote.position > baseOf(state).position) {
-      this.certified(toCertificate([...slot.votes.values()]));
+    if (slot.votes.size === length) {
+      // Every member holds the START, and every later view keeps what a START has.
+      if (vote.position === this.start.position) this.context.finalize(vote);
+      else if (vote.position > baseOf(state).position)
+        this.certified(toCertificate([...slot.votes.values()]));
     }
     if (vote.kind === 'RESULT') this.countResult(slot, vote);
   }

@@ -1,5 +1,6 @@
 import type { Roster } from '../config/roster.ts';
 import type { Crypto, Hash, Signer } from '../ports.ts';
+import type { Entry } from '../wire/entry.ts';
 import { NONE, type Claim, type Point, type Statement, type StatementKind } from '../wire/statement.ts';
 import type { Verified, Verifier } from '../wire/verifier.ts';
 import type { DurableState } from './durable-state.ts';
@@ -16,32 +17,47 @@ export interface Time {
 
 /** What the parts of one replica's protocol share. */
 export class Context {
-  readonly self: ReplicaIndex;
-  readonly others: readonly ReplicaIndex[];
-  readonly roster: Roster;
   readonly crypto: Crypto;
-  readonly verifier: Verifier;
   readonly state: DurableState;
   readonly effects: Effects;
-  readonly suspicion: Suspicion;
+  // These are set for each epoch.
+  verifier!: Verifier;
+  roster!: Roster;
+  self!: ReplicaIndex;
+  /** Voters and standbys. */
+  others!: readonly ReplicaIndex[];
+  /** Its index when the cluster was founded, or -1. */
+  foundingSeat!: number;
+  suspicion!: Suspicion;
   time: Time = { running: 0, wall: 0 };
   /** The log may be applied up to here. */
   final: number;
   /** The earliest running time at which some part wants a tick. */
   wakeAt = Infinity;
-  private readonly signer: Signer;
+  readonly signer: Signer;
 
-  constructor(self: ReplicaIndex, signer: Signer, verifier: Verifier, state: DurableState) {
-    this.self = self;
+  constructor(signer: Signer, verifier: Verifier, state: DurableState) {
     this.signer = signer;
-    this.verifier = verifier;
-    this.roster = verifier.roster;
     this.crypto = verifier.crypto;
-    this.others = this.roster.everyone.filter((index) => index !== self);
     this.state = state;
     this.effects = new Effects(state);
-    this.suspicion = new Suspicion(this.roster, self, state.view);
     this.final = Math.max(state.receipted, state.checkpoint?.manifest.position ?? 0);
+    this.seat(verifier, undefined);
+  }
+
+  /** For an epoch in which this replica's key has a seat. */
+  seat(verifier: Verifier, earlier: Suspicion | undefined): void {
+    const roster = (this.roster = verifier.roster);
+    const self = (this.self = roster.indexOf(this.signer.publicKey)!);
+    this.verifier = verifier;
+    this.others = roster.peers.filter((index) => index !== self);
+    this.foundingSeat = roster.at(0)!.cluster.replicas.findIndex(({ id }) => id === roster.nameOf(self));
+    this.suspicion = new Suspicion(roster, self, this.state.view);
+    if (earlier) this.suspicion.inherit(earlier, this.time.running);
+  }
+
+  get isVoter(): boolean {
+    return this.self < this.roster.n;
   }
 
   get isMember(): boolean {
@@ -79,6 +95,12 @@ export class Context {
     const { skewMs } = roster.cluster;
     if (stamp < parentStamp || stamp < time.wall - skewMs - suspicion.timeout) return false;
     return stamp === parentStamp || stamp <= time.wall + skewMs;
+  }
+
+  /** The entry at `point`, if it ends this epoch. */
+  changeAt(point: Point): Entry | undefined {
+    const entry = this.state.log.find(point)?.changing;
+    return entry && entry.position > (this.roster.base?.position ?? 0) ? entry : undefined;
   }
 
   finalize(point: Point): void {

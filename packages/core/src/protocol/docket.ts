@@ -1,7 +1,12 @@
 import type { Evidence, Pardon } from '../wire/evidence.ts';
+import type { MessageOf } from '../wire/messages.ts';
+import type { Statement } from '../wire/statement.ts';
+import { seatAfter, type Succession } from '../wire/succession.ts';
 import type { ReplicaIndex } from './groups.ts';
 
 export type FaultKind = 'fork' | 'state-loss' | 'divergence';
+
+const VIEWS_PER_EPOCH = 2 ** 40;
 
 const KINDS: Record<Evidence['type'], FaultKind> = {
   equivocation: 'fork',
@@ -15,14 +20,30 @@ export function kindOf(evidence: Evidence): FaultKind {
   return KINDS[evidence.type];
 }
 
+/** Orders views across epochs. No correct replica gets anywhere near the last view that this tells apart. */
+export function dateOf({ epoch, view }: Pick<Statement, 'epoch' | 'view'>): number {
+  return epoch * VIEWS_PER_EPOCH + Math.min(view, VIEWS_PER_EPOCH - 1);
+}
+
 function charge(replica: ReplicaIndex, kind: FaultKind): string {
   return `${replica} ${kind}`;
 }
 
-/** Checked evidence and pardons: the latest of each kind per replica, so a liar cannot make it grow. */
+/**
+ * Checked evidence and pardons: the latest of each kind per replica, so a liar cannot make it grow. They follow a
+ * key from epoch to epoch, for as long as it has a seat.
+ */
 export class Docket {
+  private readonly chain: readonly Succession[];
   private readonly charges = new Map<string, Evidence>();
   private readonly granted = new Map<ReplicaIndex, Pardon>();
+
+  /** `chain` leads to the epoch whose indexes it uses. */
+  constructor(chain: readonly Succession[] = [], earlier?: Omit<MessageOf<'faults'>, 'type'>) {
+    this.chain = chain;
+    for (const pardon of earlier?.pardons ?? []) this.grant(pardon);
+    for (const evidence of earlier?.evidence ?? []) this.file(evidence);
+  }
 
   get evidence(): Evidence[] {
     return [...this.charges.values()];
@@ -34,8 +55,8 @@ export class Docket {
 
   /** Equal on two replicas when neither has anything to tell the other. */
   get summary(): string {
-    const charges = [...this.charges].map(([name, { signed }]) => `${name} ${signed.view}`);
-    const pardons = this.pardons.map(({ replica, view }) => `${replica} pardon ${view}`);
+    const charges = [...this.charges].map(([name, { signed }]) => `${name} ${dateOf(signed)}`);
+    const pardons = [...this.granted].map(([replica, pardon]) => `${replica} pardon ${dateOf(pardon)}`);
     return [...charges, ...pardons].sort().join();
   }
 
@@ -44,23 +65,36 @@ export class Docket {
   }
 
   isNewEvidence(evidence: Evidence): boolean {
-    const { signer, view } = evidence.signed;
-    const filed = this.charges.get(charge(signer, kindOf(evidence)))?.signed.view ?? 0;
-    return view > filed && view > (this.granted.get(signer)?.view ?? 0);
+    const { signed } = evidence;
+    const replica = this.accusedBy(evidence);
+    if (replica === undefined) return false;
+    const known = [this.charges.get(charge(replica, kindOf(evidence)))?.signed, this.granted.get(replica)];
+    return known.every((earlier) => !earlier || dateOf(signed) > dateOf(earlier));
   }
 
-  isNewPardon({ replica, view }: Pardon): boolean {
-    return view > (this.granted.get(replica)?.view ?? 0);
+  isNewPardon(pardon: Pardon): boolean {
+    const replica = seatAfter(this.chain, pardon.epoch, pardon.replica);
+    if (replica === undefined) return false;
+    return dateOf(pardon) > dateOf(this.granted.get(replica) ?? { epoch: 0, view: 0 });
   }
 
   file(evidence: Evidence): void {
-    this.charges.set(charge(evidence.signed.signer, kindOf(evidence)), evidence);
+    const replica = this.accusedBy(evidence);
+    if (replica !== undefined) this.charges.set(charge(replica, kindOf(evidence)), evidence);
   }
 
   grant(pardon: Pardon): void {
-    this.granted.set(pardon.replica, pardon);
-    for (const [name, { signed }] of this.charges) {
-      if (signed.signer === pardon.replica && signed.view <= pardon.view) this.charges.delete(name);
+    const replica = seatAfter(this.chain, pardon.epoch, pardon.replica);
+    if (replica === undefined) return;
+    this.granted.set(replica, pardon);
+    for (const [name, evidence] of this.charges) {
+      if (this.accusedBy(evidence) === replica && dateOf(evidence.signed) <= dateOf(pardon))
+        this.charges.delete(name);
     }
+  }
+
+  /** Its index in this epoch. */
+  accusedBy({ signed }: Evidence): ReplicaIndex | undefined {
+    return seatAfter(this.chain, signed.epoch, signed.signer);
   }
 }

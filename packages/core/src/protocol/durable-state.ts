@@ -3,6 +3,7 @@ import type { Checkpoint } from '../wire/checkpoint.ts';
 import type { BaseRecord, Identity, LogRecord } from '../wire/records.ts';
 import { baseOf, type Prepared } from '../wire/report.ts';
 import type { Certificate, Receipt, Start, Statement } from '../wire/statement.ts';
+import type { Succession } from '../wire/succession.ts';
 import { Docket } from './docket.ts';
 import { FIRST_VIEW } from './groups.ts';
 import { Log, type Floor } from './log.ts';
@@ -10,6 +11,8 @@ import { Log, type Floor } from './log.ts';
 /** All that a replica remembers across restarts. Only records change it, so replaying them rebuilds it exactly. */
 export class DurableState {
   identity: Identity | undefined;
+  /** The proofs that the epochs before this one have ended. */
+  successions: readonly Succession[] = [];
   view: number = FIRST_VIEW;
   /** The SUSPECTs that prove `view`. */
   suspects: readonly Statement[] = [];
@@ -18,12 +21,17 @@ export class DurableState {
   certificate: Certificate | undefined;
   /** The entries accepted beyond that certificate. */
   tail: readonly Prepared[] = [];
+  /** The highest, which may be of an earlier epoch. */
   receipt: Receipt | undefined;
   recovered = false;
   /** The latest stable checkpoint whose chunks are stored here. */
   checkpoint: Checkpoint | undefined;
   readonly log = new Log();
-  readonly docket = new Docket();
+  docket = new Docket();
+
+  get epoch(): number {
+    return this.successions.length;
+  }
 
   get startView(): number {
     return this.start?.view ?? 0;
@@ -43,6 +51,9 @@ export class DurableState {
     switch (record.type) {
       case 'identity':
         this.identity = record.identity;
+        break;
+      case 'epoch':
+        this.succeed(record.succession);
         break;
       case 'view':
         this.enter(record.suspects);
@@ -89,6 +100,7 @@ export class DurableState {
     const { evidence, pardons } = docket;
     const kept = {
       identity: identity!,
+      successions: this.successions,
       suspects,
       start,
       certificate,
@@ -102,12 +114,20 @@ export class DurableState {
   }
 
   private rebase(base: BaseRecord): void {
-    const { identity, start, certificate, tail, receipt, recovered, checkpoint } = base;
-    Object.assign(this, { identity, start, certificate, tail, receipt, recovered, checkpoint });
+    const { identity, successions, start, certificate, tail, receipt, recovered, checkpoint } = base;
+    Object.assign(this, { identity, successions, start, certificate, tail, receipt, recovered, checkpoint });
     this.enter(base.suspects);
-    for (const pardon of base.pardons) this.docket.grant(pardon);
-    for (const evidence of base.evidence) this.docket.file(evidence);
+    this.docket = new Docket(successions, base);
     this.log.rebase(base.floor, base.end);
+  }
+
+  /** The log stays as it is until a START of the new epoch says where it ends. */
+  private succeed(succession: Succession): void {
+    this.successions = [...this.successions, succession];
+    this.docket = new Docket(this.successions, this.docket);
+    this.start = this.certificate = undefined;
+    this.tail = [];
+    this.enter([]);
   }
 
   private enter(suspects: readonly Statement[]): void {

@@ -4,6 +4,7 @@ import type { Evidence } from '../wire/evidence.ts';
 import type { PeerMessage } from '../wire/messages.ts';
 import type { LogRecord } from '../wire/records.ts';
 import type { Receipt } from '../wire/statement.ts';
+import type { Verifier } from '../wire/verifier.ts';
 import type { DurableState } from './durable-state.ts';
 import type { ReplicaIndex } from './groups.ts';
 import type { StoredEntry } from './log.ts';
@@ -13,6 +14,10 @@ import type { Complaint } from './suspicion.ts';
 
 /** What the protocol tells its runtime, besides what to persist and send. */
 export type Notice =
+  /** From here on, indexes and views are those of this verifier's epoch. */
+  | { readonly type: 'epoch'; readonly verifier: Verifier }
+  /** Its key has no seat in that epoch, and that is on disk. */
+  | { readonly type: 'removed' }
   | { readonly type: 'suspected'; readonly view: number; readonly complaint: Complaint }
   | { readonly type: 'selected'; readonly view: number; readonly selection: Selection }
   | { readonly type: 'started'; readonly view: number }
@@ -22,7 +27,7 @@ export type Notice =
   /** This bundle or read was dropped, since its key has too much waiting. */
   | { readonly type: 'refused'; readonly request: Hash }
   | { readonly type: 'fault'; readonly evidence: Evidence }
-  | { readonly type: 'recovering' }
+  | { readonly type: 'recovering'; readonly isNew: boolean }
   | { readonly type: 'recovered' }
   | { readonly type: 'disputed' }
   | { readonly type: 'checkpointed'; readonly position: number }
@@ -94,8 +99,14 @@ export class Effects {
     else this.held.push({ until: this.required, action });
   }
 
+  /** For what speaks of indexes or views, which mean something else in the next epoch. */
+  whenDurableInEpoch(action: () => void): void {
+    const { epoch } = this.state;
+    this.whenDurable(() => this.state.epoch === epoch && action());
+  }
+
   send(to: readonly ReplicaIndex[], message: PeerMessage): void {
-    this.whenDurable(() => this.sendAtOnce(to, message));
+    this.whenDurableInEpoch(() => this.sendAtOnce(to, message));
   }
 
   /** Only for a message that asserts nothing, or only what is on disk already. */

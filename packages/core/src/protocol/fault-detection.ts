@@ -3,9 +3,17 @@ import type { Manifest } from '../wire/checkpoint.ts';
 import { MAX_RESULT_STEPS, type Evidence, type Pardon } from '../wire/evidence.ts';
 import type { MessageOf } from '../wire/messages.ts';
 import { baseOf, type Report } from '../wire/report.ts';
-import { NONE, type Certificate, type Point, type Receipt, type Statement } from '../wire/statement.ts';
+import {
+  epochOf,
+  NONE,
+  type Certificate,
+  type Point,
+  type Receipt,
+  type Statement,
+} from '../wire/statement.ts';
 import { answersFor, conflict, dissents, omits, proves } from './check-evidence.ts';
 import type { Context } from './context.ts';
+import { dateOf } from './docket.ts';
 import type { ReplicaIndex } from './groups.ts';
 
 /** What applying one entry gave. */
@@ -39,8 +47,8 @@ export class FaultDetector {
   private history: Applied[] = [];
   /** Where its own results or checkpoint were shown wrong, until it matches a receipt at or beyond that. */
   private divergedAt: number | undefined;
-  /** Receipts up to this view are not compared with. */
-  private readonly waivedView: number;
+  /** Receipts up to this date are not compared with. */
+  private readonly waivedUntil: number;
   /** Of each replica's latest reports: a liar could otherwise end the view before the certificate turns up. */
   private readonly headers = new Map<ReplicaIndex, Statement[]>();
   /** RESULTs that disagreed. The next receipt tells which were wrong. */
@@ -49,7 +57,7 @@ export class FaultDetector {
   private unaudited: Receipt | undefined;
 
   constructor(context: Context, acceptsNewResults: boolean) {
-    this.waivedView = acceptsNewResults ? context.state.view : 0;
+    this.waivedUntil = acceptsNewResults ? dateOf(context.state) : 0;
     this.context = context;
     this.unaudited = context.state.receipt;
   }
@@ -63,6 +71,11 @@ export class FaultDetector {
     this.needsRepair = true;
     this.divergedAt = position;
     this.context.effects.emit({ type: 'diverged', position });
+  }
+
+  epochBegan(): void {
+    this.headers.clear();
+    this.disputed.clear();
   }
 
   stateDropped(): void {
@@ -112,6 +125,11 @@ export class FaultDetector {
     this.audit();
   }
 
+  recall(position: number): Applied | undefined {
+    const applied = this.history[position % MAX_RESULT_STEPS];
+    return applied?.position === position ? applied : undefined;
+  }
+
   /** A checkpoint gives the running hash at its position, but not the link that led there. */
   loaded({ position, head, results }: Manifest): void {
     this.applied({ position, head, previous: NONE, digest: results, root: NONE, ms: 0 });
@@ -137,7 +155,7 @@ export class FaultDetector {
   private file(evidence: Evidence): void {
     const { effects, others, state, verifier } = this.context;
     // Evidence dated in a view to come would outlast any pardon.
-    if (evidence.signed.view > state.view || !state.docket.isNewEvidence(evidence)) return;
+    if (dateOf(evidence.signed) > dateOf(state) || !state.docket.isNewEvidence(evidence)) return;
     if (!proves(verifier, evidence)) return;
     effects.persist({ type: 'evidence', evidence });
     effects.send(others, { type: 'faults', evidence: [evidence], pardons: [] });
@@ -161,11 +179,6 @@ export class FaultDetector {
     this.file({ type: 'contradiction', signed, certificate, head: reported.head, links });
   }
 
-  private recall(position: number): Applied | undefined {
-    const applied = this.history[position % MAX_RESULT_STEPS];
-    return applied?.position === position ? applied : undefined;
-  }
-
   private audit(): void {
     const { state } = this.context;
     while (!this.needsRepair && this.unaudited && this.unaudited.position <= this.lastApplied) {
@@ -173,7 +186,7 @@ export class FaultDetector {
       this.unaudited = state.receipted > receipt.position ? state.receipt : undefined;
       const own = this.recall(receipt.position);
       if (own?.digest === receipt.digest) this.settleDisputes(receipt);
-      else if (own && receipt.view > this.waivedView) return this.confess(own, receipt);
+      else if (own && dateOf(receipt.statements[0]!) > this.waivedUntil) return this.confess(own, receipt);
       if (own) this.passed(receipt);
     }
   }
@@ -187,6 +200,7 @@ export class FaultDetector {
   /** A passive replica signs no RESULT otherwise, and nobody else could know that its state is wrong. */
   private confess(own: Applied, receipt: Receipt): void {
     this.diverged(own.position);
+    if (!this.context.isVoter || epochOf(receipt) !== this.context.roster.epoch) return;
     const signed = this.context.sign('RESULT', receipt.view, own, own.digest);
     this.file({ type: 'wrong-result', signed, receipt, previous: undefined, steps: [] });
   }

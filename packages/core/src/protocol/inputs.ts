@@ -4,6 +4,7 @@ import type { Manifest } from '../wire/checkpoint.ts';
 import type { Pardon } from '../wire/evidence.ts';
 import type { MessageOf, PeerMessage } from '../wire/messages.ts';
 import type { ReadRequest } from '../wire/read.ts';
+import type { Succession } from '../wire/succession.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { Time } from './context.ts';
 import type { Effect } from './effects.ts';
@@ -19,6 +20,7 @@ export type Input =
   /** In another protocol's own format. XPaxos gets none. */
   | { readonly type: 'frame'; readonly from: ReplicaIndex; readonly frame: Uint8Array }
   | { readonly type: 'link'; readonly peer: ReplicaIndex; readonly up: boolean }
+  | { readonly type: 'epochs'; readonly successions: readonly Succession[] }
   | { readonly type: 'bundle'; readonly bundle: Verified<Bundle> }
   | { readonly type: 'read'; readonly request: ReadRequest }
   | { readonly type: 'evaluated'; readonly batch: ReadBatch; readonly digest: Hash }

@@ -59,13 +59,14 @@ export class Intake {
       const isForwardedTurn = this.forwardedGoesFirst || !this.requested.peek();
       const queue = isForwardedTurn && this.forwarded.peek() ? this.forwarded : this.requested;
       const bundle = queue.peek();
-      if (!bundle || weight + bundle.weight > room) break;
+      if (!bundle || weight + bundle.weight > room || (bundle.change && batch.length > 0)) break;
       queue.shift();
       this.forwardedGoesFirst = queue !== this.forwarded;
       this.requested.remove(bundle.contents.key, bundle.digest);
       for (const follower of this.context.others) this.forwarded.remove(follower, bundle.digest);
       batch.push(bundle);
       weight += bundle.weight;
+      if (bundle.change) break;
     }
     return batch;
   }

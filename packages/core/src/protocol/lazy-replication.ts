@@ -11,8 +11,8 @@ const MAX_SERVED_WEIGHT = 4 * 2 ** 20;
 /** Gives other replicas the final entries that they lack, off the critical path. */
 export class LazyReplication {
   private readonly context: Context;
-  /** The passive replica that this follower feeds in the present view. */
-  private passive: ReplicaIndex | undefined;
+  /** The replicas that this member feeds in the present view. */
+  private fed: readonly ReplicaIndex[] = [];
   private pushed = 0;
   private pushedAt = -Infinity;
   private unpushedWeight = 0;
@@ -24,24 +24,26 @@ export class LazyReplication {
     this.context = context;
   }
 
-  /** There are as many followers as passive replicas, and each feeds one. */
+  /** There are as many followers as passive replicas, and each feeds one. They share the standbys. */
   viewStarted({ followers, passives }: Pick<Group, 'followers' | 'passives'>): void {
-    const { self, state } = this.context;
-    this.passive = passives[followers.indexOf(self)];
+    const { roster, self, state } = this.context;
+    const feeders = followers.length > 0 ? followers : [self];
+    const readers = [...passives.slice(0, followers.length), ...roster.peers.slice(roster.n)];
+    this.fed = readers.filter((_, index) => feeders[index % feeders.length] === self);
     this.pushed = this.weighed = state.receipted;
     this.unpushedWeight = 0;
   }
 
   viewLeft(): void {
-    this.passive = undefined;
+    this.fed = [];
   }
 
   advance(): void {
     const { log, receipt } = this.context.state;
-    if (this.passive === undefined || !receipt || receipt.position <= this.pushed) return;
+    if (this.fed.length === 0 || !receipt || receipt.position <= this.pushed) return;
     while (this.weighed < receipt.position) this.unpushedWeight += log.at(++this.weighed)?.weight ?? 0;
     if (this.unpushedWeight < PUSH_WEIGHT && !this.context.isDue(this.pushedAt + PUSH_INTERVAL_MS)) return;
-    this.serve(this.passive, receipt, this.pushed, receipt);
+    for (const reader of this.fed) this.serve(reader, receipt, this.pushed, receipt);
     this.pushed = receipt.position;
     this.pushedAt = this.context.time.running;
     this.unpushedWeight = 0;

@@ -1,6 +1,6 @@
 import { invariant } from '../errors.ts';
 import type { Extent, Hash } from '../ports.ts';
-import { parentOf, type Entry } from '../wire/entry.ts';
+import { changeIn, parentOf, type Entry } from '../wire/entry.ts';
 import { MAX_ENTRIES_PER_MESSAGE } from '../wire/limits.ts';
 import { NONE, type Point } from '../wire/statement.ts';
 
@@ -9,6 +9,8 @@ export interface StoredEntry extends Point {
   readonly parent: Hash;
   readonly time: number;
   readonly weight: number;
+  /** The entry itself, if it changes the members. */
+  readonly changing: Entry | undefined;
   cached: Entry | undefined;
   extent: Extent | undefined;
   isDamaged: boolean;
@@ -66,6 +68,7 @@ export class Log {
         parent,
         time,
         weight,
+        changing: changeIn(entry) && entry,
         cached: entry,
         extent: undefined,
         isDamaged: false,

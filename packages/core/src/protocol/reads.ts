@@ -55,7 +55,8 @@ export class Reads {
   }
 
   flush(): void {
-    const requests = this.waiting.peek() && this.ballots.size < MAX_BATCHES ? this.takeRequests() : [];
+    const isDue = this.waiting.peek() && this.ballots.size < MAX_BATCHES && !this.mayBeSuperseded;
+    const requests = isDue ? this.takeRequests() : [];
     if (requests.length === 0) return;
     const { effects, state, time } = this.context;
     const { view } = this.start;
@@ -72,7 +73,7 @@ export class Reads {
   receiveBatch(from: ReplicaIndex, message: MessageOf<'reads'>): void {
     const { roster, state, verifier } = this.context;
     const { view, position, time, requests } = message;
-    if (from !== this.group.primary || view !== this.start.view) return;
+    if (from !== this.group.primary || view !== this.start.view || this.mayBeSuperseded) return;
     // An earlier position could hide a write that was acknowledged. Before NEW-VIEW the log may not be final.
     if (position !== state.tip.position || position <= this.start.position) return;
     if (!this.context.isTimely(time, state.tip.time) || this.unevaluated.size >= 2 * MAX_BATCHES) return;
@@ -105,6 +106,11 @@ export class Reads {
     for (const ballot of this.ballots.values()) {
       if (this.context.time.running > ballot.deadline) this.close(ballot, undefined);
     }
+  }
+
+  /** Once it has voted for a change, the next epoch may be taking writes without its knowledge. */
+  private get mayBeSuperseded(): boolean {
+    return this.context.changeAt(this.context.state.tip) !== undefined;
   }
 
   private takeRequests(): ReadRequest[] {

@@ -11,6 +11,7 @@ import { Context, type Time } from './context.ts';
 import type { DurableState } from './durable-state.ts';
 import type { Effect } from './effects.ts';
 import { EntryRepair } from './entry-repair.ts';
+import { ownSuccession, recordSuccessions } from './epoch-end.ts';
 import { FaultDetector } from './fault-detection.ts';
 import type { ReplicaIndex } from './groups.ts';
 import type { Input, Stepper } from './inputs.ts';
@@ -27,7 +28,7 @@ export class Protocol implements Stepper {
   private readonly context: Context;
   private readonly detector: FaultDetector;
   private readonly catchUp: CatchUp;
-  private readonly lazy: LazyReplication;
+  private lazy: LazyReplication;
   private readonly checkpoints: Checkpoints;
   private readonly entryRepair: EntryRepair;
   private intake: Intake;
@@ -37,8 +38,9 @@ export class Protocol implements Stepper {
   /** This replica's report for the present view, until that view starts. */
   private report: Report | undefined;
   private isAnnounced = false;
+  private isRemoved = false;
 
-  /** `identity` is used only if `state` is empty. */
+  /** `identity` is used only if `state` is empty. `verifier` is for the epoch of `state`, or a later one. */
   constructor(
     identity: Identity,
     signer: Signer,
@@ -46,7 +48,7 @@ export class Protocol implements Stepper {
     state: DurableState,
     acceptsNewResults: boolean,
   ) {
-    const context = (this.context = new Context(identity.index, signer, verifier, state));
+    const context = (this.context = new Context(signer, verifier, state));
     this.detector = new FaultDetector(context, acceptsNewResults);
     this.checkpoints = new Checkpoints(context, this.detector);
     this.entryRepair = new EntryRepair(context);
@@ -58,9 +60,12 @@ export class Protocol implements Stepper {
     });
     const { catchUp, checkpoints, detector } = this;
     this.standing = new Standing(context, { catchUp, checkpoints, detector });
-    // It has forgotten what it collected and signed in this view, and might sign something else.
-    if (state.identity && this.context.isMember) context.suspicion.complain('restarted');
+    const hasRunInEpoch = state.identity && state.epoch === verifier.roster.epoch;
     if (!state.identity) context.effects.persist({ type: 'identity', identity });
+    recordSuccessions(context, verifier);
+    context.seat(verifier, undefined);
+    // It has forgotten what it collected and signed in this view, and might sign something else.
+    if (hasRunInEpoch && context.isMember) context.suspicion.complain('restarted');
   }
 
   /** The log may be applied up to here. */
@@ -84,7 +89,7 @@ export class Protocol implements Stepper {
 
   step(input: Input, time: Time): Effect[] {
     this.context.time = time;
-    this.handle(input);
+    if (!this.isRemoved || input.type === 'synced') this.handle(input);
     this.settle();
     return this.context.effects.take();
   }
@@ -98,6 +103,8 @@ export class Protocol implements Stepper {
       case 'link':
         suspicion.linkChanged(input.peer, input.up, time.running);
         return input.up ? this.greet(input.peer) : this.catchUp.fetcher.linkLost(input.peer);
+      case 'epochs':
+        return this.enterEpoch(this.context.verifier.follow(input.successions));
       case 'bundle':
         return this.intake.fromClient(input.bundle);
       case 'read':
@@ -112,10 +119,7 @@ export class Protocol implements Stepper {
         this.detector.applied(input.applied);
         return this.commonCase?.applied(input.applied);
       case 'checkpoint-taken':
-        return this.checkpoints.taken(
-          input.manifest,
-          !this.standing.isRecovering && !this.detector.needsRepair,
-        );
+        return this.checkpoints.taken(input.manifest, this.standing.maySign && !this.detector.needsRepair);
       case 'loaded':
         this.checkpoints.loaded();
         return this.detector.loaded(input.manifest);
@@ -237,13 +241,17 @@ export class Protocol implements Stepper {
     this.viewChange?.tick();
     this.context.suspicion.noticeSilence(time.running);
     // Founding has no timeout that would make up for a lost report.
-    if (this.standing.tick() && !this.catchUp.latestStart) this.announce(others);
+    if (this.standing.tick() && !this.catchUp.isFounded) this.announce(others);
   }
 
   /** Takes every step that the last input made possible. */
   private settle(): void {
-    const { suspicion } = this.context;
     for (;;) {
+      const succession = this.isRemoved ? undefined : ownSuccession(this.context);
+      if (succession) this.enterEpoch(this.context.verifier.follow([succession]));
+      if (this.isRemoved) return;
+      const { suspicion, state } = this.context;
+      const { receipt } = state;
       this.checkpoints.advance();
       if (this.context.isMember) this.checkGroup();
       const { complaint } = suspicion;
@@ -253,7 +261,7 @@ export class Protocol implements Stepper {
       else {
         this.viewChange?.advance();
         this.catchUp.advance();
-        if (!this.standing.review() && suspicion.complaint === complaint) break;
+        if (!this.standing.review() && suspicion.complaint === complaint && state.receipt === receipt) break;
       }
     }
     this.lazy.advance();
@@ -262,7 +270,7 @@ export class Protocol implements Stepper {
 
   private checkGroup(): void {
     const { roster, self, state, suspicion } = this.context;
-    if (!this.catchUp.latestStart && (this.viewChange?.awaitsFounders ?? true)) return;
+    if (!this.catchUp.isFounded && (this.viewChange?.awaitsFounders ?? true)) return;
     if (!this.standing.isFit) suspicion.complain(this.standing.isClosing ? 'closing' : 'unfit', self);
     const culprit = roster.group(state.view).members.find((member) => state.docket.isExcluded(member));
     if (culprit !== undefined) suspicion.complain('excluded', culprit);
@@ -291,9 +299,27 @@ export class Protocol implements Stepper {
 
   private enter(suspects: readonly Statement[]): void {
     const { effects, state, suspicion, time } = this.context;
-    this.standDown();
     effects.persist({ type: 'view', suspects });
     suspicion.entered(state.view, time.running);
+    this.beginView();
+  }
+
+  private enterEpoch(verifier: Verifier): void {
+    const { context } = this;
+    const { effects, signer } = context;
+    if (verifier === context.verifier) return;
+    recordSuccessions(context, verifier);
+    effects.emit({ type: 'epoch', verifier });
+    this.isRemoved = verifier.roster.indexOf(signer.publicKey) === undefined;
+    if (this.isRemoved) return effects.whenDurable(() => effects.emit({ type: 'removed' }));
+    context.seat(verifier, context.suspicion);
+    for (const part of [this.catchUp, this.checkpoints, this.detector]) part.epochBegan();
+    this.lazy = new LazyReplication(context);
+    this.beginView();
+  }
+
+  private beginView(): void {
+    this.standDown();
     this.intake = new Intake(this.context);
     this.report = undefined;
     this.isAnnounced = false;
@@ -303,7 +329,7 @@ export class Protocol implements Stepper {
   private join(): void {
     const { crypto, others, self, state, suspicion } = this.context;
     this.isAnnounced = true;
-    if (state.startView < state.view && !this.standing.isRecovering) {
+    if (state.startView < state.view && this.standing.maySign) {
       const { start, certificate, tail } = state;
       const reported = { directory: state.identity!.directory, start, certificate, tail };
       this.report = makeReport(crypto, state.view, reported, (claim) => this.context.signClaim(claim));
@@ -316,7 +342,7 @@ export class Protocol implements Stepper {
 
   private adopted(start: Start): void {
     const { effects, others, state } = this.context;
-    effects.whenDurable(() => effects.emit({ type: 'started', view: start.view }));
+    effects.whenDurableInEpoch(() => effects.emit({ type: 'started', view: start.view }));
     if (start.view !== state.view) return;
     this.report = undefined;
     if (!this.viewChange) return;

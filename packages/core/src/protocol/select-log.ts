@@ -1,4 +1,4 @@
-import type { Entry } from '../wire/entry.ts';
+import { changeIn, type Entry } from '../wire/entry.ts';
 import type { Report } from '../wire/report.ts';
 import type { Point, Start } from '../wire/statement.ts';
 import type { Group } from './groups.ts';
@@ -24,6 +24,7 @@ export interface TailRules {
   /** The group of the base's view. */
   readonly group: Group;
   readonly baseTime: number;
+  readonly baseEndsEpoch: boolean;
   /** No correct replica with a good clock accepted a stamp above this. */
   readonly latestStamp: number;
   readonly hasValidBundles: (entry: Entry) => boolean;
@@ -66,8 +67,10 @@ export function selectTail(reports: readonly Report[], base: Base, rules: TailRu
       ({ start, tail }) => start?.view !== base.start.view || !tail.some(({ entry }) => entry.head === head),
     );
 
-  const flawIn = (entry: Entry, parentTime: number): Cut | undefined => {
-    if (entry.time < parentTime || !rules.hasValidBundles(entry)) return 'invalid-entry';
+  const flawIn = (entry: Entry, parent: Entry | undefined): Cut | undefined => {
+    const parentTime = parent?.time ?? rules.baseTime;
+    const followsEnd = parent ? changeIn(parent) !== undefined : rules.baseEndsEpoch;
+    if (followsEnd || entry.time < parentTime || !rules.hasValidBundles(entry)) return 'invalid-entry';
     const isFuture = entry.time > parentTime && entry.time > rules.latestStamp;
     return isFuture && isMissingFromSome(entry) ? 'future-stamp' : undefined;
   };
@@ -79,7 +82,7 @@ export function selectTail(reports: readonly Report[], base: Base, rules: TailRu
       report.tail.map(({ entry }) => entry),
     );
     for (const [index, entry] of entries.entries()) {
-      const flaw = flawIn(entry, entries[index - 1]?.time ?? rules.baseTime);
+      const flaw = flawIn(entry, entries[index - 1]);
       if (!flaw) continue;
       cuts.push(flaw);
       return entries.slice(0, index);

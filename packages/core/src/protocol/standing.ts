@@ -5,7 +5,7 @@ import type { Context } from './context.ts';
 import type { FaultDetector } from './fault-detection.ts';
 import type { ReplicaIndex } from './groups.ts';
 
-export type ProtocolRole = 'primary' | 'follower' | 'passive' | 'recovering';
+export type ProtocolRole = 'primary' | 'follower' | 'passive' | 'standby' | 'recovering';
 
 export type StandingFacts = Pick<
   Standing,
@@ -34,12 +34,18 @@ export class Standing {
     this.parts = parts;
   }
 
-  /** Its directory is not one that founded the cluster, so it may have lost what it once signed. */
+  /** Its directory did not found the cluster, so it may have lost what it once signed. A new replica begins so too. */
   get isRecovering(): boolean {
-    const { self, state } = this.context;
-    const founders = this.parts.catchUp.latestStart?.founders;
+    const { foundingSeat, roster, state } = this.context;
+    const founders = roster.founders ?? this.parts.catchUp.latestStart?.founders;
     const { directory, replacesLostData } = state.identity!;
-    return !state.recovered && (replacesLostData || (founders !== undefined && founders[self] !== directory));
+    const isStranger = founders !== undefined && founders[foundingSeat] !== directory;
+    return !state.recovered && (replacesLostData || isStranger);
+  }
+
+  /** Whether its word counts. */
+  get maySign(): boolean {
+    return this.context.isVoter && !this.isRecovering;
   }
 
   get isFit(): boolean {
@@ -55,7 +61,8 @@ export class Standing {
   }
 
   get role(): ProtocolRole {
-    const { isMember, roster, self, state } = this.context;
+    const { isMember, isVoter, roster, self, state } = this.context;
+    if (!isVoter) return 'standby';
     if (this.isRecovering) return 'recovering';
     if (!isMember) return 'passive';
     return roster.group(state.view).primary === self ? 'primary' : 'follower';
@@ -76,7 +83,8 @@ export class Standing {
     }
     const { isFit, isRecovering } = this;
     if (isFit === this.wasFit && isRecovering === this.wasRecovering) return false;
-    if (isRecovering && !this.wasRecovering) effects.emit({ type: 'recovering' });
+    if (isRecovering && !this.wasRecovering)
+      effects.emit({ type: 'recovering', isNew: !this.context.isVoter });
     [this.wasFit, this.wasRecovering] = [isFit, isRecovering];
     this.sendHeartbeat(others);
     return true;

@@ -56,7 +56,15 @@ export class Suspicion {
     this.self = self;
     this.cycleStart = view;
     // Until a dial fails or a timeout passes, nothing is known against a peer.
-    this.peers = roster.everyone.map(() => ({ heardAt: 0, disconnected: false, silent: false, fit: true }));
+    this.peers = roster.peers.map(() => ({ heardAt: 0, disconnected: false, silent: false, fit: true }));
+  }
+
+  /** Keeps what was known of each key in the epoch before. */
+  inherit(earlier: Suspicion, now: number): void {
+    this.peers.forEach((peer, index) => {
+      const known = earlier.peers[earlier.roster.indexOf(this.roster.keyOf(index)) ?? -1];
+      Object.assign(peer, known ?? { heardAt: now });
+    });
   }
 
   /** Doubles with each cycle of groups, not each view: most groups of a cycle fail at once. */

@@ -3,11 +3,12 @@ import type { Entry } from '../wire/entry.ts';
 import type { MessageOf, ReportId } from '../wire/messages.ts';
 import { baseOf, type Report } from '../wire/report.ts';
 import { foundingHead, samePoint, toCertificate, type Point, type Statement } from '../wire/statement.ts';
+import type { Succession } from '../wire/succession.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { CatchUp } from './catch-up.ts';
 import type { Context } from './context.ts';
 import type { FaultDetector } from './fault-detection.ts';
-import type { ReplicaIndex } from './groups.ts';
+import { FIRST_VIEW, type ReplicaIndex } from './groups.ts';
 import { selectBase, selectTail, type Base } from './select-log.ts';
 
 type Collected = MessageOf<'collected'>;
@@ -52,7 +53,7 @@ export class ViewChange {
 
   /** Until the cluster is founded, a missing replica is waited for: no other group could do without it. */
   get awaitsFounders(): boolean {
-    return !this.catchUp.latestStart && !this.collected.has(this.context.self);
+    return !this.catchUp.isFounded && !this.collected.has(this.context.self);
   }
 
   receiveReport(from: ReplicaIndex, report: Report): void {
@@ -132,13 +133,14 @@ export class ViewChange {
 
   private collect(): void {
     const { effects, roster, self, time } = this.context;
-    const founders = this.catchUp.latestStart?.founders;
-    // An emptied directory must not pass for a replica that has seen nothing.
+    const founders = roster.epoch === 0 ? this.catchUp.latestStart?.founders : undefined;
+    // An emptied directory must not pass for a replica that has seen nothing. In a later epoch it sends no report.
     const votes = [...this.direct.values()].filter(
       ({ start, header, directory }) => start ?? (!founders || founders[header.signer] === directory),
     );
-    const isEnough = this.hasWaited && founders !== undefined && votes.length >= roster.n - roster.t;
-    if (votes.length < roster.n && !isEnough) {
+    const isEnough = this.hasWaited && this.catchUp.isFounded && votes.length >= roster.n - roster.t;
+    const hasNoEarlierView = roster.epoch > 0 && this.view === FIRST_VIEW;
+    if (votes.length < roster.n && !isEnough && !hasNoEarlierView) {
       if (!this.hasWaited) this.context.isDue(this.waitEnds);
       return;
     }
@@ -155,7 +157,7 @@ export class ViewChange {
     const latestClock = Math.max(...[...this.collected.values()].map((collected) => collected.time));
     if (latestClock > time.wall + roster.cluster.skewMs) return suspicion.complain('clock-ahead');
     this.base ??= selectBase(union);
-    if (!this.base) return this.found(union);
+    if (!this.base) return roster.origin ? this.succeed(roster.origin.succession) : this.found(union);
     const { point } = this.base;
     const holders = union.flatMap((report) => (samePoint(baseOf(report), point) ? report.header.signer : []));
     if (this.catchUp.obtain(point, holders)) this.inherit(union, this.base, latestClock);
@@ -171,12 +173,21 @@ export class ViewChange {
     this.confirm({ position: 0, head: foundingHead(crypto, founders) }, founders);
   }
 
+  /** The first START of a later epoch is over the log that the one before ended with. */
+  private succeed({ entry, receipt }: Succession): void {
+    const { roster } = this.context;
+    const signers = receipt.statements.map(({ signer }) => roster.origin!.previous.keyOf(signer));
+    const holders = signers.flatMap((key) => roster.indexOf(key) ?? []);
+    if (this.catchUp.obtain(entry, holders)) this.confirm(entry, []);
+  }
+
   private inherit(union: readonly Report[], base: Base, latestClock: number): void {
     const { effects, roster, state, verifier } = this.context;
     const verdicts = new Map<Hash, boolean>();
     const selection = selectTail(union, base, {
       group: roster.group(base.start.view),
       baseTime: state.log.timeAt(base.point),
+      baseEndsEpoch: this.context.changeAt(base.point) !== undefined,
       latestStamp: latestClock + 2 * roster.cluster.skewMs,
       hasValidBundles: (entry: Entry) => {
         if (!verdicts.has(entry.head)) verdicts.set(entry.head, verifier.bundlesOf(entry));

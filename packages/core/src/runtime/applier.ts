@@ -196,7 +196,9 @@ export class Applier {
 
   /** Says whether applying may go on. It may not while the verdict hangs on the last checkpoint's unfinished cost. */
   private checkpointIfDue(executor: Executor): boolean {
-    const { roster } = this.parts;
+    const { roster, journal } = this.parts;
+    // The entry that ends an epoch must stay in the log, since a view change may have to vote on it again.
+    if (journal.state.log.at(this.position)?.changing) return true;
     const { weight, entries } = this.sinceCheckpoint;
     const cost = this.writer?.cost ?? this.checkpointCost;
     const interval = Math.max(roster.cluster.checkpointBytes, LOG_PER_CHECKPOINT_COST * cost);

@@ -17,7 +17,8 @@ export interface ServiceParts extends BackupDeskParts {
   readonly protocol: Stepper;
   readonly engine: Engine;
   readonly disputes: Disputes;
-  readonly verifier: Verifier;
+  /** For the present epoch. */
+  verifier: Verifier;
   readonly replies: ReplyDesk;
 }
 
@@ -41,7 +42,7 @@ export class ClientService {
     switch (message.type) {
       case 'request': {
         const { bundle } = message;
-        const isServed = role !== 'passive' && role !== 'recovering' && bundle.contents.key === key;
+        const isServed = (role === 'primary' || role === 'follower') && bundle.contents.key === key;
         if (!isServed || !verifier.bundle(bundle)) return;
         this.replies.await(requester, bundle.digest);
         return this.parts.engine.input({ type: 'bundle', bundle });
@@ -78,7 +79,8 @@ export class ClientService {
   }
 
   notice(notice: Notice): void {
-    if (notice.type === 'receipt') this.replies.receipted(notice.receipt);
+    if (notice.type === 'epoch') this.parts.verifier = notice.verifier;
+    else if (notice.type === 'receipt') this.replies.receipted(notice.receipt);
     else if (notice.type === 'refused') this.replies.refused(notice.request);
     else if (notice.type === 'read-closed') this.replies.readClosed(notice.batch, notice.receipt);
   }
@@ -90,13 +92,14 @@ export class ClientService {
   }
 
   private status(id: number): ReplicaMessage {
-    const { view, log } = this.parts.journal.state;
+    const { epoch, view, log } = this.parts.journal.state;
     const { role } = this.parts.protocol.standing;
     const applied = this.parts.engine.appliedPosition;
     const problem = problemOf(this.parts.protocol.standing) ?? this.parts.disputes.finding?.message;
     return {
       type: 'status',
       id,
+      epoch,
       view,
       role,
       applied,

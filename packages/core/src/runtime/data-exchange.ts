@@ -1,6 +1,7 @@
 import { XPaxosError } from '../errors.ts';
 import { logEvent } from '../log-events.ts';
 import type { Clock, Crypto, Hash, Logger } from '../ports.ts';
+import { MAX_PEERS } from '../config/cluster.ts';
 import type { Roster } from '../config/roster.ts';
 import type { Effect } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
@@ -37,7 +38,7 @@ export class DataExchange {
 
   constructor(parts: ExchangeParts) {
     const { roster, chunks, pages, clock, engine, logger } = (this.parts = parts);
-    this.reads = roster.everyone.map(() => ({ hasEntries: false, chunks: 0 }));
+    this.reads = Array.from({ length: MAX_PEERS }, () => ({ hasEntries: false, chunks: 0 }));
     this.ofCheckpoint = this.newTransfer();
     this.ofDamagedPages = this.newTransfer();
     this.repair = new PageRepair({
@@ -126,7 +127,7 @@ export class DataExchange {
       clock,
       deltaMs: roster.cluster.deltaMs,
       windowBytes: roster.cluster.windowBytes,
-      peers: () => roster.everyone.filter((peer) => switchboard.peer(peer)),
+      peers: () => switchboard.connected,
       request: (peer, hash) => this.send(peer, { type: 'want-chunk', hash }),
     });
   }

@@ -30,15 +30,22 @@ const REASONS: Record<Reason, string> = {
 
 const RECOVERING =
   'It has lost data that it may have signed for, so it casts no vote until it has caught up. That needs a majority of the other replicas.';
+const JOINING = 'It is new to the cluster, and casts no vote until it has caught up.';
 const DIVERGED =
   'Its state differs from the certified one, so it takes no part until it has repaired itself from a checkpoint. ' +
   'If that does not help, its machine code differs from what made those results.';
 
 /** Why a replica takes no part, if it does not. */
-export function problemOf({ role, hasDiverged, isAwaitingState }: StandingFacts): string | undefined {
+export function problemOf({
+  role,
+  hasDiverged,
+  isAwaitingState,
+  isRecovering,
+}: StandingFacts): string | undefined {
   if (isAwaitingState) return 'It is fetching or loading a checkpoint.';
   if (hasDiverged) return DIVERGED;
-  return role === 'recovering' ? RECOVERING : undefined;
+  if (!isRecovering) return undefined;
+  return role === 'standby' ? JOINING : RECOVERING;
 }
 
 export function anarchy(position: number, t: number): XPaxosError {
@@ -59,6 +66,14 @@ export function explain({ reason, about }: Complaint, roster: Roster): string {
 export function logNotice(logger: Logger, roster: Roster, notice: Notice): void {
   const { epoch } = roster;
   switch (notice.type) {
+    case 'epoch': {
+      const { epoch, cluster, n } = notice.verifier.roster;
+      const ids = cluster.replicas.map(({ id }) => id);
+      const [voters, standby] = [ids.slice(0, n), ids.slice(n)];
+      const others = standby.length > 0 ? `, and ${standby.join(', ')} on standby` : '';
+      const message = `Epoch ${epoch} began, with the voters ${voters.join(', ')}${others}.`;
+      return logEvent(logger, 'members_changed', message, { epoch, voters, standby });
+    }
     case 'suspected': {
       const { view, complaint } = notice;
       const about = complaint.about === undefined ? undefined : roster.nameOf(complaint.about);
@@ -73,13 +88,17 @@ export function logNotice(logger: Logger, roster: Roster, notice: Notice): void 
       return logEvent(logger, 'view_started', message, { epoch, view, primary, followers });
     }
     case 'fault': {
-      const { signer, view } = notice.evidence.signed;
-      const [about, kind] = [roster.nameOf(signer), kindOf(notice.evidence)];
+      const { epoch, view } = notice.evidence.signed;
+      const [about, kind] = [roster.signerOf(notice.evidence.signed), kindOf(notice.evidence)];
       const message = `Replica ${about} is proven faulty: ${kind} in view ${view}.`;
       return logEvent(logger, 'fault_proven', message, { epoch, view, about, kind });
     }
     case 'recovering':
-      return logEvent(logger, 'recovering', `This replica is recovering. ${RECOVERING}`);
+      return logEvent(
+        logger,
+        'recovering',
+        `This replica is recovering. ${notice.isNew ? JOINING : RECOVERING}`,
+      );
     case 'diverged': {
       const { position } = notice;
       const message = `This replica has diverged, at or before position ${position}. ${DIVERGED}`;

@@ -17,16 +17,14 @@ const DIGITS = 8;
 export class Disputes {
   /** The earliest operation found, until a receipt covers it. */
   finding: { readonly position: number; readonly message: string } | undefined;
-  private readonly roster: Roster;
   private readonly crypto: Crypto;
-  private readonly self: ReplicaIndex;
+  private readonly name: string;
   /** The first entries with bundles that were applied beyond the last receipt. */
   private readonly unreceipted = new Map<number, { readonly execution: Execution; hashes?: string[] }>();
 
-  constructor(roster: Roster, crypto: Crypto, self: ReplicaIndex) {
-    this.roster = roster;
+  constructor(crypto: Crypto, name: string) {
     this.crypto = crypto;
-    this.self = self;
+    this.name = name;
   }
 
   applied(execution: Execution, receipted: number): void {
@@ -54,28 +52,31 @@ export class Disputes {
   }
 
   /** Gives the message if this is a new finding. */
-  compare(peer: ReplicaIndex, { position, hashes: theirs }: MessageOf<'result-hashes'>): string | undefined {
+  compare(
+    roster: Roster,
+    peer: ReplicaIndex,
+    { position, hashes: theirs }: MessageOf<'result-hashes'>,
+  ): string | undefined {
     const ours = position < (this.finding?.position ?? Infinity) ? this.hashesAt(position) : undefined;
     const index = ours?.findIndex((hashes, at) => hashes !== theirs[at]) ?? -1;
     if (!ours || index < 0) return undefined;
     let digit = 0;
     while (digit < ours[index]!.length && ours[index]![digit] === theirs[index]?.[digit]) digit++;
-    const [self, other] = [this.self, peer].map((replica) => this.roster.nameOf(replica));
     const message =
-      `${self!} and ${other!} got different results at position ${position}, for ` +
-      `${this.describe(position, index, Math.floor(digit / DIGITS))}. Unless one of them is faulty, the machine is not ` +
+      `${this.name} and ${roster.nameOf(peer)} got different results at position ${position}, for ` +
+      `${this.describe(roster, position, index, Math.floor(digit / DIGITS))}. Unless one of them is faulty, the machine is not ` +
       'deterministic: a handler may use only its state, argument and context. Fix it and restart every replica.';
     this.finding = { position, message };
     return message;
   }
 
-  private describe(position: number, bundleIndex: number, operationIndex: number): string {
+  private describe(roster: Roster, position: number, bundleIndex: number, operationIndex: number): string {
     const { contents, operations } = this.unreceipted.get(position)!.execution.entry.bundles[bundleIndex]!;
     const documents = new Documents(operations);
     for (let index = 0; index < operationIndex; index++) nextOperation(documents);
     const { name: given } = nextOperation(documents);
     const name = typeof given === 'string' ? given.slice(0, 128) : '';
-    const caller = this.roster.callerOf(contents.key)?.id ?? 'an unknown key';
+    const caller = roster.callerOf(contents.key)?.id ?? 'an unknown key';
     return `the operation ${JSON.stringify(name)} from ${caller} (number ${operationIndex} of bundle ${bundleIndex})`;
   }
 

@@ -73,7 +73,7 @@ export class Engine {
 
   /** Tells the protocol of damage, or stops if there is no peer to repair it from. */
   repair(damage: string, input?: Input): void {
-    if (this.parts.roster.n > 1) return input && this.guard(() => this.input(input));
+    if (this.parts.roster.peers.length > 1) return input && this.guard(() => this.input(input));
     const remedy =
       'With no other replica to repair it from, this one stops. Nothing was deleted; restore a copy.';
     this.fail(
@@ -147,6 +147,10 @@ export class Engine {
     if (effect.type === 'persist') return this.journal.queue(effect);
     if (effect.type === 'keep-chunks') return this.parts.chunks.keep(effect);
     if (effect.type === 'evaluate') return this.parts.reads.add(effect.batch);
+    if (effect.type === 'epoch') {
+      this.parts.roster = effect.verifier.roster;
+      this.parts.reads.dropBatches();
+    }
     if (effect.type === 'transfer') this.applier.follow(effect.manifest);
     if (effect.type === 'load') {
       this.applier.load(effect.manifest);

@@ -1,15 +1,56 @@
+import { extendRoster } from '../config/history.ts';
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Crypto, PublicKey } from '../ports.ts';
+import type { DurableState } from '../protocol/durable-state.ts';
 import type { Identity } from '../wire/records.ts';
 import { describeMachine, sameMachine } from '../wire/results.ts';
+import type { Succession } from '../wire/succession.ts';
+import { Verifier } from '../wire/verifier.ts';
+
+/** Why a key that once had a seat has none now. Undefined for any other key. */
+export function removal(roster: Roster, key: PublicKey): XPaxosError | undefined {
+  if (roster.indexOf(key) !== undefined) return undefined;
+  let after = roster;
+  while (after.origin && after.origin.previous.indexOf(key) === undefined) after = after.origin.previous;
+  const before = after.origin?.previous;
+  if (!before) return undefined;
+  const id = before.nameOf(before.indexOf(key)!);
+  return new XPaxosError(
+    'REMOVED',
+    after.cluster.replicas.some((replica) => replica.id === id)
+      ? `The key of ${id} was replaced in epoch ${after.epoch}. Start it with its new key, the new cluster file and the same data directory.`
+      : `${id} was removed from the cluster in epoch ${after.epoch}. Its data is no longer needed; destroy its key.`,
+  );
+}
+
+/** For the epoch of the cluster file or that of the data, whichever is later. */
+export function resumeEpoch(filed: Verifier, { successions }: DurableState, key: PublicKey): Verifier {
+  const { roster, crypto } = filed;
+  const isOfData = ({ entry }: Succession, epoch: number): boolean =>
+    entry.head === (successions[epoch]?.entry ?? entry).head;
+  if (!roster.successions.every(isOfData)) {
+    throw new XPaxosError(
+      'ANARCHY',
+      'The cluster file and the data directory have different histories of members, so more replicas lied than the cluster tolerates. ' +
+        'Keep every data directory, and decide which history to continue from.',
+    );
+  }
+  if (successions.length <= roster.epoch) return filed;
+  const resumed = extendRoster(roster, successions.slice(roster.epoch), crypto);
+  const removed = removal(resumed, key);
+  if (removed) throw removed;
+  return new Verifier(resumed, crypto);
+}
 
 /** Who this process is. The directory id is fresh, and counts only if the storage turns out to be empty. */
 export function identify(roster: Roster, key: PublicKey, machine: AnyMachine, crypto: Crypto): Identity {
   const { id: cluster, replicas } = roster.cluster;
-  const index = replicas.findIndex(({ publicKey }) => publicKey === key);
-  if (index < 0) {
+  const index = roster.indexOf(key);
+  if (index === undefined) {
+    const removed = removal(roster, key);
+    if (removed) throw removed;
     const caller = roster.callerOf(key);
     const whose = caller
       ? `belongs to the ${caller.role} "${caller.id}", not to a replica`
@@ -24,7 +65,6 @@ export function identify(roster: Roster, key: PublicKey, machine: AnyMachine, cr
     cluster,
     fingerprint: roster.fingerprint,
     replica: roster.nameOf(index),
-    index,
     machine: { name: machine.name, version: machine.version },
     directory: crypto.random(16),
     replacesLostData: false,
@@ -44,10 +84,11 @@ export function checkIdentity(stored: Identity, expected: Identity, storageName:
     throw new XPaxosError(
       'BAD_CONFIG',
       `${holds} data made under other ids, keys or limits than the cluster file has now. ` +
-        'Only addresses, certificates, allowPlaintext, deltaMs and skewMs may be edited; put the rest back.',
+        'Only addresses, certificates, allowPlaintext, deltaMs and skewMs may be edited; put the rest back, ' +
+        'and change members with `xpaxos members`.',
     );
   }
-  if (stored.index !== expected.index) {
+  if (stored.replica !== expected.replica) {
     throw new XPaxosError(
       'WRONG_CLUSTER',
       `${holds} the data of replica ${stored.replica}, but the key is that of ${expected.replica}. ` +

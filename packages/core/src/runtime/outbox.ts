@@ -3,8 +3,8 @@ import type { Link } from '../ports.ts';
 /** What the link may hold unsent. The rest waits here, where it can still be overtaken. */
 const LINK_BUFFER_BYTES = 2 ** 20;
 
-/** In the order of sending: a report that came before the announcement of its view would be dropped. */
-const URGENT_TOPICS = ['view', 'report'] as const;
+/** In the order of sending: what came before the proof of its epoch or view would be dropped. */
+const URGENT_TOPICS = ['epochs', 'view', 'report'] as const;
 type Topic = (typeof URGENT_TOPICS)[number];
 
 /** Frames waiting for one link. */
@@ -38,7 +38,7 @@ export class Outbox {
     this.drain();
   }
 
-  /** The 2Δ wait counts on announcements and reports not queueing behind bulk data. */
+  /** The 2Δ wait counts on successions, announcements and reports not queueing behind bulk data. */
   sendFirst(topic: Topic, frame: Uint8Array): void {
     this.urgent.set(topic, frame);
     this.drain();

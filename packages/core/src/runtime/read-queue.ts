@@ -39,6 +39,10 @@ export class ReadQueue {
     this.batches.push(batch);
   }
 
+  dropBatches(): void {
+    this.batches = [];
+  }
+
   /** Returns a function that takes it back. */
   addLocal(query: LocalQuery): () => void {
     const leave: Waiting['leave'] = this.local.add({ query, leave: () => leave() });

@@ -6,7 +6,7 @@ import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Execution } from '../machine/executor.ts';
 import { pageBytesOf } from '../machine/pages.ts';
 import type { Monitor } from '../monitor/monitor.ts';
-import type { Clock, Link, LinkEvents, Logger, Signer } from '../ports.ts';
+import type { Clock, Link, LinkEvents, Logger, Signer, Transport } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Stepper } from '../protocol/inputs.ts';
@@ -23,6 +23,7 @@ import { Disputes } from './disputes.ts';
 import { Engine, type OutwardEffect } from './engine.ts';
 import { failureLog } from './failure-log.ts';
 import { Gate } from './gate.ts';
+import { removal } from './identity.ts';
 import type { Journal } from './journal.ts';
 import { LocalState } from './local-state.ts';
 import { PageStore } from './page-store.ts';
@@ -33,6 +34,8 @@ import { Switchboard, type Line } from './switchboard.ts';
 export interface RuntimeObserver {
   notice?(notice: Notice): void;
   applied?(execution: Execution): void;
+  /** For the transport. */
+  membersChanged?: Transport['update'];
   /** The replica has stopped itself. */
   failed(error: XPaxosError): void;
 }
@@ -64,14 +67,15 @@ export class ReplicaRuntime implements LinkEvents {
   readonly state: LocalState;
   protected readonly engine: Engine;
   private readonly options: RuntimeOptions;
-  private readonly roster: Roster;
-  private readonly self: ReplicaIndex;
+  private roster: Roster;
+  private self: ReplicaIndex;
   private readonly exchange: DataExchange;
   private readonly gate: Gate;
   private readonly disputes: Disputes;
   private readonly service: ClientService;
   private readonly local: Requester;
   private readonly lastProblems = new Map<ReplicaIndex, string>();
+  private removedBy: XPaxosError | undefined;
   private whenClosed: (() => void) | undefined;
 
   constructor(
@@ -81,7 +85,7 @@ export class ReplicaRuntime implements LinkEvents {
   ) {
     const { identity, signer, verifier, machine, journal, clock, logger } = (this.options = options);
     const roster = (this.roster = verifier.roster);
-    this.self = identity.index;
+    this.self = roster.indexOf(signer.publicKey)!;
     const { crypto } = verifier;
     this.protocol = protocol;
     const switchboard = (this.switchboard = new Switchboard(roster, identity));
@@ -104,7 +108,7 @@ export class ReplicaRuntime implements LinkEvents {
       },
     ));
     this.exchange = new DataExchange({ ...parts, logger, switchboard, engine });
-    const disputes = (this.disputes = new Disputes(roster, crypto, this.self));
+    const disputes = (this.disputes = new Disputes(crypto, identity.replica));
     this.service = new ClientService({ ...parts, protocol, engine, disputes, verifier, replies });
     const caller = roster.callerOf(signer.publicKey)!;
     this.state = new LocalState({ protocol: this.protocol, engine, reads, pages, clock, caller });
@@ -169,11 +173,12 @@ export class ReplicaRuntime implements LinkEvents {
 
   opened(link: Link): void {
     this.engine.guard(() => {
-      this.tellView(this.switchboard.open(link));
-      if (link.replica === undefined) return;
-      this.lastProblems.delete(link.replica);
-      this.engine.input({ type: 'link', peer: link.replica, up: true });
-      this.client.linkUp(link.replica);
+      const line = this.switchboard.open(link);
+      this.tellView(line);
+      if (line.index === undefined || this.removedBy) return;
+      this.lastProblems.delete(line.index);
+      this.engine.input({ type: 'link', peer: line.index, up: true });
+      this.client.linkUp(line.index);
     });
   }
 
@@ -192,11 +197,11 @@ export class ReplicaRuntime implements LinkEvents {
     const line = this.switchboard.close(link);
     this.gate.forget(link);
     if (line) this.service.forget(line);
-    if (link.replica !== undefined) this.lose(link.replica, undefined);
+    if (line?.index !== undefined && !this.removedBy) this.lose(line.index, undefined);
   }
 
   unreachable(replica: ReplicaIndex, reason: XPaxosError): void {
-    if (this.lastProblems.get(replica) === reason.message) return;
+    if (this.removedBy || this.lastProblems.get(replica) === reason.message) return;
     this.lastProblems.set(replica, reason.message);
     logEvent(this.options.logger, 'peer_unreachable', reason.message, {
       peer: this.roster.nameOf(replica),
@@ -207,19 +212,22 @@ export class ReplicaRuntime implements LinkEvents {
 
   private read(link: Link, frame: Uint8Array): void {
     const line = this.switchboard.lineOf(link);
-    if (!line || line.mismatch) return;
+    if (!line || line.mismatch || this.removedBy) return;
     const message = decodeMessage(frame, this.options.verifier.crypto);
     if (message?.type === 'metrics-request') this.options.monitor?.serve(line);
+    else if (message?.type === 'want-epochs') this.teach(line, message.after);
     else if (message && isFromClient(message)) this.service.serve(line, link.peer, message);
-    else if (link.replica === undefined) link.close();
-    else if (message) this.receiveFromPeer(line, link.replica, message);
+    else if (line.index === undefined) link.close();
+    else if (message) this.receiveFromPeer(line, line.index, message);
   }
 
   private receiveFromPeer(line: Line, from: ReplicaIndex, message: Exclude<Message, ClientMessage>): void {
     switch (message.type) {
       case 'hello':
         line.mismatch = this.switchboard.mismatchWith(from, message);
-        return line.mismatch && this.unreachable(from, line.mismatch);
+        return line.mismatch ? this.unreachable(from, line.mismatch) : this.heardEpoch(line, message.epoch);
+      case 'epochs':
+        return this.engine.input({ type: 'epochs', successions: message.successions });
       case 'probe':
       case 'probe-answer':
         return this.options.monitor?.receive(line, message);
@@ -228,13 +236,48 @@ export class ReplicaRuntime implements LinkEvents {
       case 'chunk':
         return this.exchange.receiveChunk(from, message);
       case 'result-hashes': {
-        const finding = this.disputes.compare(from, message);
+        const finding = this.disputes.compare(this.roster, from, message);
         return finding === undefined ? undefined : logEvent(this.options.logger, 'results_differ', finding);
       }
       default:
         if (isForClient(message)) this.client.receive(from, message);
-        else this.engine.input({ type: 'message', from, message });
+        else if (line.speaksOf(this.roster.epoch, message))
+          this.engine.input({ type: 'message', from, message });
     }
+  }
+
+  private heardEpoch(line: Line, epoch: number): void {
+    const earlier = line.epoch;
+    if (epoch <= (earlier ?? -1)) return;
+    line.epoch = epoch;
+    if (epoch < this.roster.epoch) return this.teach(line, epoch);
+    if (epoch > this.roster.epoch || earlier === undefined) return;
+    // Until now it may have dropped what it was sent.
+    this.tellView(line);
+    this.engine.input({ type: 'link', peer: line.index!, up: true });
+  }
+
+  private teach(line: Line, epoch: number): void {
+    this.switchboard.teach(line, epoch);
+    this.tellView(line);
+  }
+
+  private enterEpoch(verifier: Verifier): void {
+    const { logger, observer, signer } = this.options;
+    const { roster } = verifier;
+    const before = this.roster.cluster.replicas[this.self]!;
+    const replica = roster.indexOf(signer.publicKey);
+    this.switchboard.enter(roster);
+    this.removedBy = removal(roster, signer.publicKey);
+    if (replica === undefined) return;
+    [this.roster, this.self] = [roster, replica];
+    this.lastProblems.clear();
+    observer.membersChanged?.({ cluster: roster.cluster, replica });
+    this.client.enterEpoch(verifier);
+    const { address } = roster.cluster.replicas[replica]!;
+    if (address === before.address) return;
+    const message = `This replica's address is now ${address}. Restart it there; until then clients cannot connect to it.`;
+    logEvent(logger, 'address_changed', message, { address });
   }
 
   private lose(peer: ReplicaIndex, reason: XPaxosError | undefined): void {
@@ -245,8 +288,8 @@ export class ReplicaRuntime implements LinkEvents {
   }
 
   private tellView(requester: Requester): void {
-    const view = this.options.journal.state.startView;
-    if (view > 0) requester.reply({ type: 'view-started', view });
+    const { epoch, startView: view } = this.options.journal.state;
+    if (view > 0) requester.reply({ type: 'view-started', epoch, view });
   }
 
   private tellClients(message: ReplicaMessage): void {
@@ -271,6 +314,11 @@ export class ReplicaRuntime implements LinkEvents {
     this.options.monitor?.notice(effect);
     this.service.notice(effect);
     switch (effect.type) {
+      case 'epoch':
+        return this.enterEpoch(effect.verifier);
+      case 'removed':
+        this.switchboard.flush();
+        return this.engine.fail(this.removedBy!);
       case 'receipt':
         return this.disputes.receipted(effect.receipt.position);
       case 'disputed':
@@ -284,7 +332,7 @@ export class ReplicaRuntime implements LinkEvents {
       case 'recovered':
         return this.options.journal.storage.discardSetAside((error) => error && this.engine.fail(error));
       case 'started':
-        return this.tellClients({ type: 'view-started', view: effect.view });
+        return this.tellClients({ type: 'view-started', epoch: this.roster.epoch, view: effect.view });
       case 'fault':
         return this.tellClients({ type: 'fault', evidence: effect.evidence });
       case 'recovering':

@@ -2,13 +2,21 @@ import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import type { Link, PublicKey } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
-import { encodeMessage, type Message, type MessageOf, type ReplicaMessage } from '../wire/messages.ts';
+import {
+  encodeMessage,
+  type Message,
+  type MessageOf,
+  type PeerMessage,
+  type ReplicaMessage,
+} from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
 import { describeMachine, sameMachine } from '../wire/results.ts';
 import { Outbox } from './outbox.ts';
 import type { Requester } from './reply-desk.ts';
 
 const QUEUED_WINDOWS_PER_LINK = 8;
+/** Beyond the first, the successions in one message stop at this size. */
+const SUCCESSION_BYTES = 2 ** 18;
 /** Over all of a client key's links. Beyond a quarter of it, each link gets one page at a time. */
 const UNSENT_WINDOWS_PER_KEY = 16;
 
@@ -26,6 +34,9 @@ export class Line implements Requester {
   readonly outbox: Outbox;
   /** Set when the peer runs another machine or configuration; it is then ignored. */
   mismatch: XPaxosError | undefined;
+  /** For a peer: its index in this replica's epoch, and the epoch that it last said it was in. */
+  index: ReplicaIndex | undefined;
+  epoch: number | undefined;
   private readonly maxUnsentBytes: number;
   private account: Account | undefined;
   private unsentBytes = 0;
@@ -40,6 +51,11 @@ export class Line implements Requester {
   get isBehind(): boolean {
     const isKeyBehind = (this.account?.unsentBytes ?? 0) > this.maxUnsentBytes / 4;
     return this.outbox.queuedBytes > 0 || (isKeyBehind && this.unsentBytes > 0);
+  }
+
+  /** Its hello divides what a peer sends by epoch. What may overtake that is signed, and names its own. */
+  speaksOf(epoch: number, { type }: PeerMessage): boolean {
+    return (this.epoch ?? epoch) === epoch || type === 'view' || type === 'report';
   }
 
   reply(message: ReplicaMessage): void {
@@ -75,21 +91,25 @@ export class Line implements Requester {
 
 /** The open links of one replica. */
 export class Switchboard {
-  private readonly roster: Roster;
-  private readonly self: ReplicaIndex;
-  private readonly hello: Hello;
+  private roster: Roster;
+  private readonly id: string;
+  private hello: Hello;
   private readonly lines = new Map<Link, Line>();
   private readonly accounts = new Map<PublicKey, Account>();
   private readonly peers = new Map<ReplicaIndex, Line>();
 
-  constructor(roster: Roster, { index, machine }: Identity) {
+  constructor(roster: Roster, { replica, machine }: Identity) {
     this.roster = roster;
-    this.self = index;
-    this.hello = { type: 'hello', fingerprint: roster.fingerprint, machine };
+    this.id = replica;
+    this.hello = { type: 'hello', fingerprint: roster.fingerprint, epoch: roster.epoch, machine };
   }
 
   get queuedBytes(): number {
     return [...this.lines.values()].reduce((sum, { outbox }) => sum + outbox.queuedBytes, 0);
+  }
+
+  get connected(): ReplicaIndex[] {
+    return this.roster.peers.filter((peer) => this.peer(peer));
   }
 
   open(link: Link): Line {
@@ -99,16 +119,41 @@ export class Switchboard {
       link.replica === undefined ? this.accountOf(link.peer) : undefined,
     );
     this.lines.set(link, line);
-    if (link.replica !== undefined) this.peers.set(link.replica, line);
-    line.reply(this.hello);
+    this.greet(line);
     return line;
+  }
+
+  /** Tells everyone of a new epoch, also those who have no place in it. */
+  enter(roster: Roster): void {
+    const { epoch } = this.roster;
+    this.roster = roster;
+    this.hello = { ...this.hello, epoch: roster.epoch };
+    this.peers.clear();
+    for (const line of this.lines.values()) {
+      this.teach(line, line.epoch ?? epoch);
+      this.greet(line);
+      if (roster.callerOf(line.outbox.link.peer)) continue;
+      line.mismatch = new XPaxosError('UNAUTHORIZED', 'Its key is no longer in the cluster.');
+      line.outbox.drain(Infinity);
+      line.outbox.link.close();
+    }
+  }
+
+  /** Sends the successions that someone in `epoch` lacks. To a peer they stand in for this replica's report. */
+  teach(line: Line, epoch: number): void {
+    let bytes = 0;
+    const successions = this.roster.successions
+      .slice(epoch)
+      .filter(({ encoded }, index) => (bytes += encoded.length) <= SUCCESSION_BYTES || index === 0);
+    if (successions.length === 0) return;
+    line.outbox.sendFirst('epochs', encodeMessage({ type: 'epochs', successions }));
   }
 
   close(link: Link): Line | undefined {
     const line = this.lines.get(link);
     line?.leaveAccount();
     this.lines.delete(link);
-    if (link.replica !== undefined) this.peers.delete(link.replica);
+    if (line?.index !== undefined) this.peers.delete(line.index);
     return line;
   }
 
@@ -139,7 +184,8 @@ export class Switchboard {
 
   send(to: readonly ReplicaIndex[], message: Message): void {
     const isUrgent =
-      message.type === 'view' || (message.type === 'report' && message.report.header.signer === this.self);
+      message.type === 'view' ||
+      (message.type === 'report' && this.roster.nameOf(message.report.header.signer) === this.id);
     let frame: Uint8Array | undefined;
     for (const index of to) {
       const outbox = this.peer(index)?.outbox;
@@ -158,6 +204,13 @@ export class Switchboard {
   /** Hands everything to the links, before they close. */
   flush(): void {
     for (const { outbox } of this.lines.values()) outbox.drain(Infinity);
+  }
+
+  private greet(line: Line): void {
+    const { link } = line.outbox;
+    line.index = link.replica === undefined ? undefined : this.roster.indexOf(link.peer);
+    if (line.index !== undefined) this.peers.set(line.index, line);
+    line.reply(this.hello);
   }
 
   private accountOf(key: PublicKey): Account {

@@ -1,6 +1,7 @@
 import { concatBytes } from '@noble/hashes/utils.js';
 import type { Crypto, Hash, Signature, Signer } from '../ports.ts';
-import { bytes, count, encode, hex, mapped, oneOf, struct, text } from './codec.ts';
+import { change, type Change } from './change.ts';
+import { bytes, count, decode, encode, hex, mapped, oneOf, struct, text } from './codec.ts';
 import type { Codec, TypeOf } from './codec.ts';
 import type { SparingCrypto } from './hashing.ts';
 import { BUNDLE_WEIGHT, OPERATION_WEIGHT } from './limits.ts';
@@ -13,7 +14,7 @@ const header = struct({
   key: hex(64),
   /** Chosen by the client, to tell its sessions apart. */
   nonce: hex(32),
-  kind: oneOf('open', 'calls', 'close'),
+  kind: oneOf('open', 'calls', 'close', 'change'),
   /** Given by the log when the session opened; empty in the opening bundle. */
   session: sessionId,
   /** The sequence number of the first operation. */
@@ -32,6 +33,8 @@ export interface Bundle {
   readonly body: Uint8Array;
   /** The part of the body that follows the header. */
   readonly operations: Uint8Array;
+  /** What that part says, in a bundle that changes the members. Such a bundle needs no session. */
+  readonly change: Change | undefined;
   readonly digest: Hash;
   readonly signature: Signature;
   /** What it takes up of the window. */
@@ -47,10 +50,12 @@ function parse(body: Uint8Array, signatureOf: (digest: Hash) => Signature, crypt
   const contents = header.read(documents.next(), crypto);
   const weight = body.length + BUNDLE_WEIGHT + contents.count * OPERATION_WEIGHT;
   const digest = crypto.nameBundle?.(body.subarray(0, documents.offset)) ?? crypto.hash(body);
+  const operations = body.subarray(documents.offset);
   return {
     contents,
     body,
-    operations: body.subarray(documents.offset),
+    operations,
+    change: contents.kind === 'change' ? decode(change, operations, crypto) : undefined,
     digest,
     signature: signatureOf(digest),
     weight,
@@ -66,6 +71,17 @@ export function sealBundle(
   const { operations } = contents;
   const body = concatBytes(encode(header, { ...contents, count: operations.length }), ...operations);
   return parse(body, (digest) => signer.sign(bundleText(cluster, digest)), crypto);
+}
+
+export function sealChange(proposed: Change, cluster: string, signer: Signer, crypto: Crypto): Bundle {
+  const sender = { key: signer.publicKey, nonce: crypto.random(16), session: '' };
+  const operations = [encode(change, proposed)];
+  return sealBundle(
+    { ...sender, kind: 'change', first: 0, acknowledged: 0, operations },
+    cluster,
+    signer,
+    crypto,
+  );
 }
 
 export const bundle: Codec<Bundle> = mapped(

@@ -1,5 +1,6 @@
 import type { Crypto, Hash } from '../ports.ts';
 import { bundle, type Bundle } from './bundle.ts';
+import type { Change } from './change.ts';
 import {
   bytes,
   count,
@@ -58,6 +59,11 @@ export function makeEntry(crypto: Crypto, parent: Point, time: number, bundles: 
 
 export function decodeEntry(encoded: Uint8Array, crypto: Crypto): Entry {
   return complete(crypto, decode(contents, encoded, crypto), encoded);
+}
+
+/** A change of members has an entry to itself. */
+export function changeIn({ bundles }: Entry): Change | undefined {
+  return bundles.length === 1 ? bundles[0]!.change : undefined;
 }
 
 export function parentOf({ position, parent }: Pick<Entry, 'position' | 'parent'>): Point {

@@ -29,8 +29,14 @@ export const evidence = union({
   'wrong-checkpoint': { signed: statement, votes: receipt },
 });
 
-/** An admin's word that the evidence against a replica is void, up to and including a view. */
-export const pardon = struct({ replica: count, view: count, admin: hex(64), signature: hex(128) });
+/** An admin's word that the evidence against a replica is void, up to and including a view of an epoch. */
+export const pardon = struct({
+  epoch: count,
+  replica: count,
+  view: count,
+  admin: hex(64),
+  signature: hex(128),
+});
 
 export type Evidence = TypeOf<typeof evidence>;
 export type Pardon = TypeOf<typeof pardon>;

@@ -1,4 +1,4 @@
-import { MAX_REPLICAS } from '../config/cluster.ts';
+import { MAX_PEERS, MAX_REPLICAS } from '../config/cluster.ts';
 import type { Crypto } from '../ports.ts';
 import { bundle } from './bundle.ts';
 import { checkpoint } from './checkpoint.ts';
@@ -11,6 +11,7 @@ import { readRequest } from './read.ts';
 import { report } from './report.ts';
 import { machineId, merklePath } from './results.ts';
 import { receipt, start, statement } from './statement.ts';
+import { successions } from './succession.ts';
 
 /** A proof spans at most one cycle of groups. */
 const MAX_SUSPECTS = 6436;
@@ -18,7 +19,7 @@ const MAX_SUSPECTS = 6436;
 export const suspects = list(statement, MAX_SUSPECTS);
 const reportIds = list(struct({ signer: count, digest: hash }), MAX_REPLICAS);
 export const point = struct({ position: count, head: hash });
-export const faults = { evidence: list(evidence, 3 * MAX_REPLICAS), pardons: list(pardon, MAX_REPLICAS) };
+export const faults = { evidence: list(evidence, 3 * MAX_PEERS), pardons: list(pardon, MAX_PEERS) };
 
 export const entryList = list(entry, MAX_ENTRIES_PER_MESSAGE);
 
@@ -38,7 +39,7 @@ const betweenReplicas = {
     receipted: count,
     checkpointed: count,
     fit: flag,
-    faults: text(1024),
+    faults: text(4096),
   },
   /** Announces the view after the last SUSPECT. */
   view: { suspects },
@@ -92,6 +93,7 @@ const toReplica = {
   read: { request: readRequest },
   /** For the page of a log that begins with record `first`. */
   'want-page': { first: count, hash },
+  'want-epochs': { after: count },
   /** Asks to be told, once, when a command has run beyond this position. */
   'want-news': { above: count },
   'metrics-request': {},
@@ -104,9 +106,11 @@ const toReplica = {
 export const reply = { bundle: hash, answer: bytes, path: merklePath, previous: hash, receipt };
 
 const toClient = {
-  /** The first message on every link. */
-  hello: { fingerprint: hash, machine: machineId },
-  'view-started': { view: count },
+  /** The first message on every link, and in every epoch. */
+  hello: { fingerprint: hash, epoch: count, machine: machineId },
+  /** Some that the receiver seems to lack, in order. */
+  epochs: { successions },
+  'view-started': { epoch: count, view: count },
   fault: { evidence },
   reply,
   /** The members gave different answers, so it has to go through the log. */
@@ -120,8 +124,9 @@ const toClient = {
   'backup-part': { id: count, part: optional(backupPart) },
   status: {
     id: count,
+    epoch: count,
     view: count,
-    role: oneOf('primary', 'follower', 'passive', 'recovering'),
+    role: oneOf('primary', 'follower', 'passive', 'standby', 'recovering'),
     applied: count,
     head: optional(hash),
     problem: optional(text(4096)),

@@ -21,12 +21,12 @@ import { faults, point, suspects } from './messages.ts';
 import { tail } from './report.ts';
 import { machineId } from './results.ts';
 import { certificate, directoryId, receipt, start, statement } from './statement.ts';
+import { succession, successions } from './succession.ts';
 
 const identity = struct({
   cluster: hex(32),
   fingerprint: hash,
   replica: text(256),
-  index: count,
   machine: machineId,
   directory: directoryId,
   /** It takes the place of a log that was found damaged. */
@@ -36,6 +36,8 @@ const identity = struct({
 const control = union({
   /** The first record: whose data this is. */
   identity: { identity },
+  /** The replica has entered the next epoch, in its first view. */
+  epoch: { succession },
   /** The replica has entered the view after the last SUSPECT. */
   view: { suspects },
   /** It adopts this START and its log. */
@@ -55,6 +57,7 @@ const control = union({
     /** The storage offset from which it relies on earlier entries. */
     needsFrom: count,
     identity,
+    successions,
     suspects,
     start: optional(start),
     certificate: optional(certificate),

@@ -46,7 +46,7 @@ export interface Receipt extends Certificate {
 
 /** Every member's CONFIRM on the log that a view begins with. */
 export interface Start extends Certificate {
-  /** The ids of the data directories that founded the cluster, which each CONFIRM's digest covers. */
+  /** In the first epoch, the ids of the directories that founded the cluster. Each CONFIRM's digest covers them. */
   readonly founders: readonly string[];
 }
 
@@ -81,6 +81,10 @@ export function parseStatement(line: string): Statement {
 
 export function samePoint(a: Point, b: Point): boolean {
   return a.position === b.position && a.head === b.head;
+}
+
+export function epochOf({ statements }: Certificate): number {
+  return statements[0]!.epoch;
 }
 
 /** PREPARE, COMMIT and RESULT all say "this entry is on my disk, in this view". */

@@ -1,3 +1,5 @@
+import type { Members } from '../config/cluster.ts';
+import { nextMembers } from '../config/next-members.ts';
 import type { Roster } from '../config/roster.ts';
 import type { Crypto, Signer } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
@@ -8,8 +10,9 @@ import { pardonText, type Pardon } from './evidence.ts';
 import { ENTRY_WEIGHT, MAX_OPERATIONS_PER_BUNDLE } from './limits.ts';
 import type { ReadRequest } from './read.ts';
 import { baseOf, endOf, type Prepared, type Report } from './report.ts';
-import { foundingHead, isVote, samePoint, statementText } from './statement.ts';
+import { epochOf, foundingHead, isVote, samePoint, statementText } from './statement.ts';
 import type { Certificate, Claim, Receipt, Start, Statement } from './statement.ts';
+import type { Succession } from './succession.ts';
 
 declare const verified: unique symbol;
 
@@ -18,7 +21,7 @@ export type Verified<T> = T & { readonly [verified]: true };
 
 const REMEMBERED_STATEMENTS = 256;
 
-/** Every check of a signature on a statement or a bundle. */
+/** Every check of a signature on a statement or a bundle, by the keys of one epoch. */
 export class Verifier {
   readonly roster: Roster;
   readonly crypto: Crypto;
@@ -29,6 +32,26 @@ export class Verifier {
   constructor(roster: Roster, crypto: Crypto) {
     this.roster = roster;
     this.crypto = crypto;
+  }
+
+  /** For this epoch or an earlier one. */
+  at(epoch: number): Verifier | undefined {
+    const roster = this.roster.at(epoch);
+    return roster === this.roster ? this : roster && new Verifier(roster, this.crypto);
+  }
+
+  /** For the latest epoch that `chain` proves, which may be this one. */
+  follow(chain: readonly Succession[]): Verifier {
+    const { crypto } = this;
+    // eslint-disable-next-line @typescript-eslint/no-this-alias -- the walk begins here
+    let last: Verifier = this;
+    for (const succession of chain) {
+      if (succession.change.epoch < last.roster.epoch) continue;
+      if (!last.isEndedBy(succession)) break;
+      const members = nextMembers(last.roster.cluster, succession.change, crypto) as Members;
+      last = new Verifier(last.roster.next(succession, members, crypto), crypto);
+    }
+    return last;
   }
 
   sign(signer: Signer, index: ReplicaIndex, claim: Claim): Verified<Statement> {
@@ -58,9 +81,9 @@ export class Verifier {
   statement(statement: Statement): statement is Verified<Statement> {
     const { line, signature } = statement;
     if (this.recent.has(line) || this.older.has(line)) return true;
-    const { cluster, epoch } = this.roster;
-    const key = cluster.replicas[statement.signer]?.publicKey;
-    if (key === undefined || statement.cluster !== cluster.id || statement.epoch !== epoch) return false;
+    const { cluster, epoch, n } = this.roster;
+    if (statement.signer >= n || statement.cluster !== cluster.id || statement.epoch !== epoch) return false;
+    const key = this.roster.keyOf(statement.signer);
     if (!this.crypto.verify(key, line.slice(0, -signature.length - 1), signature)) return false;
     this.remember(line);
     return true;
@@ -80,15 +103,17 @@ export class Verifier {
   }
 
   start(start: Start): start is Verified<Start> {
-    if (start.founders.length !== this.roster.n) return false;
+    if (start.founders.length !== (this.roster.epoch === 0 ? this.roster.n : 0)) return false;
     const founding = foundingHead(this.crypto, start.founders);
     return this.isUnanimous(start, ({ kind, digest }) => kind === 'CONFIRM' && digest === founding);
   }
 
-  /** Depends on nothing but the cluster file, so that primary and followers cannot disagree. */
+  /** Depends on nothing but the epoch, so that primary and followers cannot disagree. */
   bundle(bundle: Bundle): bundle is Verified<Bundle> {
     const text = bundleText(this.roster.cluster.id, bundle.digest);
-    return this.isAdmissible(bundle) && this.crypto.verify(bundle.contents.key, text, bundle.signature);
+    const isSigned =
+      this.isAdmissible(bundle) && this.crypto.verify(bundle.contents.key, text, bundle.signature);
+    return isSigned && this.isAllowed(bundle);
   }
 
   /** Whether it names a known key and keeps to the limits. */
@@ -102,8 +127,8 @@ export class Verifier {
     );
   }
 
-  bundlesOf(entry: Entry): boolean {
-    return entry.bundles.every((bundle) => this.bundle(bundle));
+  bundlesOf({ bundles }: Entry): boolean {
+    return bundles.every((bundle) => (!bundle.change || bundles.length === 1) && this.bundle(bundle));
   }
 
   prepared({ prepare, entry }: Prepared, view: number): boolean {
@@ -151,20 +176,35 @@ export class Verifier {
 
   checkpoint(checkpoint: Checkpoint): checkpoint is Verified<Checkpoint> {
     const { manifest, votes } = checkpoint;
-    return samePoint(manifest, votes) && manifest.digest === votes.digest && this.checkpointVotes(votes);
+    // The voters of a past epoch have no say about what came after it.
+    const epoch = epochOf(votes);
+    if (manifest.position >= (this.roster.at(epoch + 1)?.base!.position ?? Infinity)) return false;
+    const isSigned = this.at(epoch)?.checkpointVotes(votes) ?? false;
+    return samePoint(manifest, votes) && manifest.digest === votes.digest && isSigned;
   }
 
   pardon(pardon: Pardon): pardon is Verified<Pardon> {
-    const { cluster, epoch, n } = this.roster;
+    const { epoch, replica, view, admin, signature } = pardon;
+    const roster = this.roster.at(epoch);
     return (
-      pardon.replica < n &&
-      this.roster.callerOf(pardon.admin)?.role === 'admin' &&
-      this.crypto.verify(
-        pardon.admin,
-        pardonText(cluster.id, epoch, pardon.replica, pardon.view),
-        pardon.signature,
-      )
+      roster?.callerOf(admin)?.role === 'admin' &&
+      replica < roster.peers.length &&
+      this.crypto.verify(admin, pardonText(roster.cluster.id, epoch, replica, view), signature)
     );
+  }
+
+  private isAllowed({ change, contents }: Bundle): boolean {
+    if (!change) return true;
+    const { cluster, epoch } = this.roster;
+    if (change.epoch !== epoch || this.roster.callerOf(contents.key)?.role !== 'admin') return false;
+    return typeof nextMembers(cluster, change, this.crypto) !== 'string';
+  }
+
+  private isEndedBy({ entry, receipt, founding }: Succession): boolean {
+    const isFounded = founding
+      ? this.roster.epoch === 0 && founding.view >= receipt.view && this.start(founding)
+      : this.roster.epoch > 0;
+    return samePoint(entry, receipt) && this.receipt(receipt) && this.bundlesOf(entry) && isFounded;
   }
 
   /** One statement from each member and nothing else: signers are counted, never signatures. */

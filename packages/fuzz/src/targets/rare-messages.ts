@@ -1,3 +1,4 @@
+import { draftChange, makeEntry, makeSuccession, sealChange } from '@xpaxos/core/internal';
 import { pardonText, toCertificate, Verifier } from '@xpaxos/core/internal';
 import type { Claim, Evidence, Message, Statement } from '@xpaxos/core/internal';
 import type { Traffic } from './traffic.ts';
@@ -33,9 +34,18 @@ export function rareMessages({ world, messages }: Traffic): Message[] {
     { type: 'wrong-checkpoint', signed: sign({ kind: 'CHECKPOINT', digest: hash }), votes },
   ];
   const signature = adminKey.sign(pardonText(cluster.id, roster.epoch, 0, 1));
+  const moved = cluster.replicas.map((replica) => ({ ...replica, address: `${replica.id}:2` }));
+  const change = draftChange(roster, { replicas: moved, clients: cluster.clients.slice(1) });
+  const entry = makeEntry(crypto, receipt, 1, [sealChange(change, cluster.id, adminKey, crypto)]);
   return [
+    { type: 'epochs', successions: [makeSuccession(crypto, { entry, receipt, founding: undefined })] },
+    { type: 'want-epochs', after: 0 },
     ...evidence.map((one): Message => ({ type: 'fault', evidence: one })),
-    { type: 'faults', evidence, pardons: [{ replica: 0, view: 1, admin: adminKey.publicKey, signature }] },
+    {
+      type: 'faults',
+      evidence,
+      pardons: [{ epoch: 0, replica: 0, view: 1, admin: adminKey.publicKey, signature }],
+    },
     { type: 'forward', bundle, tip: 1 },
     { type: 'want-reports', view: 2, reports: [{ signer: 0, digest: hash }] },
     { type: 'result-hashes', position: 1, hashes: [hash] },

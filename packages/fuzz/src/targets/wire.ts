@@ -91,7 +91,7 @@ function seedsOf(seed: number, isStressed: boolean, random: Random): WireInput[]
   const addMessage = (message: Message): void => {
     const isProof = message.type === 'reply' && Buffer.from(message.answer).includes('xpaxos/1 record');
     add('message', message.type, encodeMessage(message));
-    if (isProof) add('receipt', '', Buffer.from(toReceipt(message), 'hex'));
+    if (isProof) add('receipt', '', Buffer.from(toReceipt(message, roster), 'hex'));
     if (message.type !== 'fault') return;
     add('evidence', message.evidence.type, Buffer.from(toFault(roster, message.evidence).evidence, 'hex'));
   };

@@ -48,8 +48,8 @@ export const PROGRESS: readonly Rule[] = [
     patches: [
       patch(
         'protocol/standing',
-        'founders[self] !== directory',
-        '(this.isLate ??= !this.context.roster.isMember(self, 1))',
+        'founders[foundingSeat] !== directory',
+        '(this.isLate ??= !this.context.roster.isMember(foundingSeat, 1))',
       ),
     ],
     scenario: ['progress', 'a founder that learns late of the founding can stand in for one that died'],

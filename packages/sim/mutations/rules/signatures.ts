@@ -74,7 +74,7 @@ export const ACCUSATIONS: readonly Rule[] = [
   },
   {
     name: 'resume-view-after-restart',
-    patches: [patch('protocol/replica', 'if (state.identity && this.context.isMember)', 'if (false)')],
+    patches: [patch('protocol/replica', 'if (hasRunInEpoch && context.isMember)', 'if (false)')],
     scenario: [
       'accusations',
       'a member that restarts during a view change confirms no second log for that view',

@@ -1,6 +1,6 @@
 import { LOSS, NO_ANSWER, patch, violation, type Rule } from './rule.ts';
 
-export const NEVER_RECOVERING = patch('protocol/standing', 'founders[self] !== directory', 'false');
+export const NEVER_RECOVERING = patch('protocol/standing', 'founders[foundingSeat] !== directory', 'false');
 const EMPTIED = [
   'finality',
   'an emptied replica does not help to start a view while the only copy is out of reach',
@@ -62,7 +62,7 @@ export const FINALITY: readonly Rule[] = [
     patches: [
       patch(
         'protocol/effects',
-        'this.whenDurable(() => this.sendAtOnce(to, message));',
+        'this.whenDurableInEpoch(() => this.sendAtOnce(to, message));',
         'this.sendAtOnce(to, message);',
       ),
     ],
@@ -97,7 +97,7 @@ export const WAITING: readonly Rule[] = [
   },
   {
     name: 'report-before-announcement',
-    patches: [patch('runtime/outbox', "['view', 'report']", "['report', 'view']")],
+    patches: [patch('runtime/outbox', "'view', 'report']", "'report', 'view']")],
     scenario: ['waiting', 'on a congested link a report does not overtake the announcement of its view'],
     harm: LOSS,
   },

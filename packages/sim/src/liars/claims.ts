@@ -67,7 +67,7 @@ function accuse(plot: Plot): void {
   const evidence = slander(plot, random.pick(sim.benign).replica, gang.certificates);
   const admin = random.pick([liar, sim.world.adminKey]).publicKey;
   const signature = liar.signer.sign(pardonText(cluster.id, roster.epoch, liar.replica, HUGE));
-  const pardons = [{ replica: liar.replica, view: HUGE, admin, signature }];
+  const pardons = [{ epoch: roster.epoch, replica: liar.replica, view: HUGE, admin, signature }];
   plot.send(liar, plot.some(sim.benign), { type: 'faults', evidence, pardons });
   if (evidence.length > 0) plot.send(liar, sim.clients, { type: 'fault', evidence: random.pick(evidence) });
 }
@@ -76,6 +76,7 @@ function falseStatus(plot: Plot): Message {
   const { random, liar } = plot;
   const number = (): number => random.pick([0, 1, (liar.state?.view ?? 0) + 1, HUGE]);
   const from = plot.any(plot.gang.receipts) ?? { position: HUGE, head: random.hex(32) };
+  const { epoch } = plot.sim.world.roster;
   const [view, position] = [number(), number()];
   return random.pick<Message>([
     {
@@ -87,11 +88,12 @@ function falseStatus(plot: Plot): Message {
       fit: random.chance(0.8),
       faults: 'x',
     },
-    { type: 'view-started', view },
+    { type: 'view-started', epoch, view },
     { type: 'fetch', from, above: position },
     {
       type: 'status',
       id: 0,
+      epoch,
       view,
       role: 'primary',
       applied: position,

@@ -104,7 +104,7 @@ export class Conspiracy {
     life.after(life.deltas(0.5, 4), () => {
       const view = Math.max(sim.view, notice.evidence.signed.view);
       const signature = adminKey.sign(pardonText(cluster.id, roster.epoch, replica, view));
-      const pardon = { replica, view, admin: adminKey.publicKey, signature };
+      const pardon = { epoch: roster.epoch, replica, view, admin: adminKey.publicKey, signature };
       sim.world.trace?.('**', `the admin pardons r${replica} up to view ${view}`);
       admin.core.options.send(life.some(roster.everyone), { type: 'status-request', id: 0, pardon });
     });

@@ -203,7 +203,7 @@ describe.each([
 
     const { view } = stage;
     const signature = adminKey.sign(pardonText(cluster.id, 0, victim, view));
-    const pardon = { replica: victim, view, admin: adminKey.publicKey, signature };
+    const pardon = { epoch: 0, replica: victim, view, admin: adminKey.publicKey, signature };
     stage.send(stage.client, stage.replicas, { type: 'status-request', id: 1, pardon });
     stage.wait(2);
     stage.powerOff((victim + 1) % 3);

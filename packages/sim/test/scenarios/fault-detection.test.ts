@@ -128,7 +128,13 @@ test("a replica that forked is in no view until an admin pardons it, and a clien
   };
   const pardonWith = (signer: typeof adminKey, admin = signer.publicKey) => {
     const { view } = stage;
-    const pardon = { replica: 0, view, admin, signature: signer.sign(pardonText(cluster.id, 0, 0, view)) };
+    const pardon = {
+      epoch: 0,
+      replica: 0,
+      view,
+      admin,
+      signature: signer.sign(pardonText(cluster.id, 0, 0, view)),
+    };
     stage.send(stage.client, [stage.host(2)], { type: 'status-request', id: 1, pardon });
     stage.wait(2);
   };

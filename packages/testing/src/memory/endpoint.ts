@@ -3,7 +3,7 @@ import type { MemoryLink } from './link.ts';
 
 /** One started transport: who it is, and the links that it has not yet seen close. */
 export class Endpoint {
-  readonly options: TransportOptions;
+  options: TransportOptions;
   readonly key: PublicKey;
   /** Whether its signer can sign for the key that it names. */
   readonly holdsKey: boolean;
@@ -40,11 +40,19 @@ export class Endpoint {
   }
 
   hasLinkTo(replica: number | undefined): boolean {
-    return replica !== undefined && [...this.links].some((link) => link.replica === replica);
+    const key = this.options.cluster.replicas[replica ?? -1]?.publicKey;
+    return [...this.links].some((link) => link.replica !== undefined && link.peer === key);
+  }
+
+  update(members: Pick<TransportOptions, 'cluster' | 'replica'>): void {
+    this.options = { ...this.options, ...members };
+    this.#reported.clear();
   }
 
   opened(link: MemoryLink): void {
-    if (link.replica !== undefined) this.#reported.delete(link.replica);
+    this.#reported.delete(
+      this.options.cluster.replicas.findIndex(({ publicKey }) => publicKey === link.peer),
+    );
     this.events?.opened(link);
   }
 

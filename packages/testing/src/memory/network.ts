@@ -28,6 +28,10 @@ class Network implements MemoryNetwork {
           endpoint = this.#attach(options, events);
           resolve();
         }),
+      update: (members) => {
+        endpoint?.update(members);
+        this.#dialSoon();
+      },
       close: () => {
         if (endpoint) this.#endpoints.delete(endpoint);
         endpoint?.close();

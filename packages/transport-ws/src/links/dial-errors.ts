@@ -27,7 +27,7 @@ const PROBLEMS: Record<DialProblem, readonly [XPaxosError['code'], string]> = {
   ],
   key: [
     'UNAUTHORIZED',
-    'its cluster file does not admit this key. Use a key that is listed there, or add this one on every replica',
+    'it does not admit this key. Use a key of the cluster, or add this one with `xpaxos members`',
   ],
   signature: ['UNAUTHORIZED', "it refused this key's signature. Check the key file and the crypto adapter"],
   crowded: [

@@ -198,7 +198,9 @@ export class Answer extends Handshake {
 
   private check(hello: Hello, signature: string): void {
     const text = signedText('dialer', hello, this.nonce, this.socket.binding);
-    if (this.options.crypto.verify(hello.dialer, text, signature)) this.outcome.proved(hello);
-    else this.refuse('signature');
+    if (!this.options.crypto.verify(hello.dialer, text, signature)) this.refuse('signature');
+    // The members may have changed since its hello.
+    else if (admits(this.options.cluster, hello)) this.outcome.proved(hello);
+    else this.refuse('key');
   }
 }

@@ -14,7 +14,7 @@ const PLACES_PER_REPLICA_ADDRESS = 16;
  */
 export class Lobby<Waiting extends Guest> {
   private readonly capacity: number;
-  private readonly replicaSources: string[];
+  private replicaSources: string[];
   private readonly sources = new Map<Waiting, string>();
   private readonly crowds = new Map<string, Set<Waiting>>();
 
@@ -26,6 +26,10 @@ export class Lobby<Waiting extends Guest> {
 
   waiting(): Iterable<Waiting> {
     return this.sources.keys();
+  }
+
+  expect(replicaHosts: readonly string[]): void {
+    this.replicaSources = [...replicaHosts];
   }
 
   sawReplica(index: number, source: string): void {

@@ -48,6 +48,10 @@ export class MeshTransport implements Transport {
     }
   }
 
+  update(members: Parameters<Transport['update']>[0]): void {
+    this.running?.mesh.update(members);
+  }
+
   close(): Promise<void> {
     return (this.closing ??= this.shutDown());
   }

@@ -1,4 +1,4 @@
-import type { LinkEvents, PublicKey, ReplicaConfig } from '@xpaxos/core';
+import type { LinkEvents, PublicKey, ReplicaConfig, Transport } from '@xpaxos/core';
 import { hostOf } from './address.ts';
 import { ClientSeats } from './client-seats.ts';
 import { Answer } from './handshake.ts';
@@ -23,7 +23,8 @@ export type MeshOptions = HandshakeOptions & ConnectionLimits;
  */
 export class Mesh {
   private readonly options: MeshOptions;
-  private readonly peers: Peer[];
+  private readonly host: PeerHost;
+  private peers: Peer[];
   private readonly lobby: Lobby<Answer>;
   private readonly seats: ClientSeats;
   private readonly links = new Set<SocketLink>();
@@ -38,7 +39,7 @@ export class Mesh {
       options.cluster.replicas.map(({ address }) => hostOf(address)),
     );
     this.seats = new ClientSeats(options, options.maxFrameBytes);
-    const host: PeerHost = {
+    this.host = {
       options,
       connect,
       welcomed: (peer, socket) => {
@@ -47,12 +48,28 @@ export class Mesh {
       unreachable: (peer, reason) => this.events?.unreachable(peer.index, reason),
     };
     this.peers = options.cluster.replicas
-      .map((config, index) => new Peer(index, config, host))
+      .map((config, index) => new Peer(index, config, this.host))
       .filter(({ index }) => index !== options.replica);
   }
 
   start(): void {
     if (this.events) for (const peer of this.peers) peer.startDialing();
+  }
+
+  update(members: Parameters<Transport['update']>[0]): void {
+    if (!this.events) return;
+    // Handshakes that are under way share these.
+    const { cluster, replica } = Object.assign(this.options, members);
+    const earlier = new Map(this.peers.map((peer) => [peer.config.publicKey, peer]));
+    this.lobby.expect(cluster.replicas.map(({ address }) => hostOf(address)));
+    this.peers = cluster.replicas.flatMap((config, index) => {
+      if (index === replica) return [];
+      const peer = earlier.get(config.publicKey) ?? new Peer(index, config, this.host);
+      if (earlier.delete(config.publicKey)) peer.reseat(index, config);
+      else peer.startDialing();
+      return peer;
+    });
+    for (const peer of earlier.values()) peer.stopDialing();
   }
 
   /** Takes a connection that somebody has just made to this replica. */
@@ -111,7 +128,7 @@ export class Mesh {
         seat?.leave();
         this.links.delete(link);
         if (!this.events) return;
-        peer?.unlinked();
+        if (peer && this.peers.includes(peer)) peer.unlinked();
         this.events.closed(link);
       },
     });

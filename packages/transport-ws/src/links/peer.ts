@@ -17,8 +17,8 @@ export interface PeerHost {
 
 /** Another replica: dials it whenever there is no link to it. */
 export class Peer {
-  readonly index: number;
-  readonly config: ReplicaConfig;
+  index: number;
+  config: ReplicaConfig;
   link: SocketLink | undefined;
   private readonly host: PeerHost;
   private dial: Dial | undefined;
@@ -32,6 +32,15 @@ export class Peer {
     this.index = index;
     this.config = config;
     this.host = host;
+  }
+
+  /** A new address is dialed at once, unless the old one still has a link. */
+  reseat(index: number, config: ReplicaConfig): void {
+    const hasMoved = config.address !== this.config.address || config.certificate !== this.config.certificate;
+    [this.index, this.config] = [index, config];
+    if (!hasMoved || this.link) return;
+    this.stopDialing();
+    this.startDialing();
   }
 
   startDialing(): void {
