@@ -105,9 +105,9 @@ test('a small frame does not hold on to the buffer that it came in', () => {
 });
 
 test('of the links of one key that do not read, the one that has waited longest is closed once they hold too much in all', () => {
-  const switchboard = new Switchboard(clusterOf(3, { windowBytes: MIB }).roster, {
-    replica: 'r0',
-    machine: { name: 'm', version: 1 },
+  const switchboard = new Switchboard(clusterOf(3, { windowBytes: MIB }).roster, 'r0', {
+    name: 'm',
+    version: 1,
   });
   const links = [linkOf('a'), linkOf('a'), linkOf('a'), linkOf('b')];
   const lines = links.map((link) => switchboard.open(Object.assign(link, { bufferedBytes: MIB })));

@@ -26,7 +26,7 @@ export interface HandleOptions {
 }
 
 export interface ConnectOptions<Machine extends AnyMachine = AnyMachine> extends HandleOptions {
-  /** If given, calls fail with MACHINE_MISMATCH unless the cluster runs this name and version. */
+  /** If given, calls fail with MACHINE_MISMATCH unless the cluster runs this name, and this version or a `previous`. */
   readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'>;
 }
 

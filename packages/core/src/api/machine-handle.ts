@@ -6,6 +6,7 @@ import { callsOf, command, query } from './calls.ts';
 import { BaseHandle, type HandleParts } from './handle.ts';
 import { badOption, checkOptions, isLocal } from './options.ts';
 import type { Client, WatchOptions } from './types.ts';
+import { upgradeMachine } from './upgrade.ts';
 import { iterate } from './waiting.ts';
 
 function watch(
@@ -26,11 +27,13 @@ export class MachineHandle<Machine extends AnyMachine> extends BaseHandle implem
   readonly commands: Client<Machine>['commands'];
   readonly queries: Client<Machine>['queries'];
   readonly watch: Client<Machine>['watch'];
+  readonly upgrade: Client<Machine>['upgrade'];
 
   constructor(parts: HandleParts) {
     super(parts);
     this.commands = callsOf(parts.source, command) as this['commands'];
     this.queries = callsOf(parts.source, query) as this['queries'];
     this.watch = watch.bind(undefined, parts.source) as this['watch'];
+    this.upgrade = upgradeMachine.bind(undefined, parts.source.core);
   }
 }

@@ -6,6 +6,7 @@ import { defineMachine, type AnyMachine, type MachineDefinition } from '../machi
 import { logEvent } from '../log-events.ts';
 import { Monitor } from '../monitor/monitor.ts';
 import type { Clock, Crypto, Logger, Storage, Transport } from '../ports.ts';
+import { checkFirstVersion } from '../runtime/first-version.ts';
 import { checkIdentity, identify, resumeEpoch } from '../runtime/identity.ts';
 import { Journal } from '../runtime/journal.ts';
 import type { RuntimeObserver } from '../runtime/replica-runtime.ts';
@@ -124,6 +125,7 @@ export async function startReplica<Handle extends BaseHandle>(
       () => new Journal(storage, filed.crypto, cluster.windowBytes, stack.emptyState(crypto)),
     );
     const verifier = resumeEpoch(filed, journal.state, signer.publicKey);
+    await checkFirstVersion(journal, machine, verifier.roster);
     const observer: RuntimeObserver = {
       membersChanged: (members) => transport.update(members),
       failed: (error: XPaxosError): void => clock.defer(() => void BaseHandle.stop(handle, error)),

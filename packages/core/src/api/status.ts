@@ -74,10 +74,20 @@ export async function clusterStatus(core: ClientCore, timeoutMs: number): Promis
     const status = statuses.get(index);
     if (!status) {
       const problem = core.router.problemWith(index)?.message ?? 'It did not answer in time.';
-      return { id, role: 'unreachable', epoch: null, view: null, applied: null, head: null, problem };
+      return {
+        id,
+        role: 'unreachable',
+        epoch: null,
+        view: null,
+        applied: null,
+        head: null,
+        machine: null,
+        problem,
+      };
     }
     const { role, epoch, view, applied, head = null, problem } = status;
-    return { id, role, epoch, view, applied, head, ...(problem === undefined ? {} : { problem }) };
+    const machine = { ...status.machine, version: status.machine.version ?? null };
+    return { id, role, epoch, view, applied, head, machine, ...(problem === undefined ? {} : { problem }) };
   });
   const { view } = core.router;
   return {

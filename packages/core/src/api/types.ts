@@ -69,14 +69,38 @@ export interface Fault {
   readonly evidence: string;
 }
 
+export interface MachineStatus {
+  readonly name: string;
+  /** The one in force where the replica has got to. Null before the log's first call, and during a load. */
+  readonly version: number | null;
+  /** The versions in its code, oldest first. */
+  readonly holds: readonly number[];
+  /** Those that it would run if it restarted now. A version that no replica needs may be dropped. */
+  readonly needs: readonly number[];
+}
+
+export interface UpgradeOptions {
+  /** The version to switch to. The default is the newest that any replica holds. */
+  readonly to?: number;
+  /** The default is 60 seconds. */
+  readonly timeoutMs?: number;
+}
+
+/** The two are equal if the cluster already ran that version. */
+export interface Upgraded {
+  readonly from: number;
+  readonly to: number;
+}
+
 export interface ReplicaStatus {
   readonly id: string;
   readonly role: Role;
-  /** These four are the replica's own word, and null if it is unreachable. */
+  /** These five are the replica's own word, and null if it is unreachable. */
   readonly epoch: number | null;
   readonly view: number | null;
   readonly applied: number | null;
   readonly head: Hash | null;
+  readonly machine: MachineStatus | null;
   /** Why it is unreachable or takes no part. */
   readonly problem?: string;
 }
@@ -142,6 +166,8 @@ export interface Client<Machine extends AnyMachine = AnyMachine> extends Handle 
   readonly queries: Calls<Machine['queries'], Machine['schemas'], QueryOptions>;
   /** A query's value now, and again whenever it differs. A reader that is slow gets only the latest. */
   readonly watch: Watch<Machine['queries'], Machine['schemas']>;
+  /** Switches every replica to a newer version of the machine, at one position. Needs an admin key. */
+  upgrade(options?: UpgradeOptions): Promise<Upgraded>;
 }
 
 export interface Replica<Machine extends AnyMachine = AnyMachine> extends Client<Machine>, Monitored {

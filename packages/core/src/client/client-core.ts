@@ -1,4 +1,5 @@
 import { XPaxosError } from '../errors.ts';
+import type { AnyMachine } from '../machine/define-machine.ts';
 import { encodeOperation, OperationKind } from '../machine/operations.ts';
 import type { Callback, Clock, Signer } from '../ports.ts';
 import { proves } from '../protocol/check-evidence.ts';
@@ -7,7 +8,7 @@ import type { ReplicaIndex } from '../protocol/groups.ts';
 import { Roll } from '../roll.ts';
 import type { Evidence } from '../wire/evidence.ts';
 import type { ClientMessage, MessageOf, ReplicaMessage } from '../wire/messages.ts';
-import type { Answer, MachineId } from '../wire/results.ts';
+import type { Answer } from '../wire/results.ts';
 import type { Verifier } from '../wire/verifier.ts';
 import type { Call } from './call.ts';
 import { certifiedAnswer, type Reply } from './check-reply.ts';
@@ -22,8 +23,8 @@ export interface ClientOptions {
   verifier: Verifier;
   readonly clock: Clock;
   readonly send: (to: readonly ReplicaIndex[], message: ClientMessage) => void;
-  /** If given, calls fail unless the cluster runs this machine. */
-  readonly machine?: Pick<MachineId, 'name'> & Partial<MachineId>;
+  /** If given, calls fail unless the cluster runs this machine, or one of its `previous`. */
+  readonly machine?: Pick<AnyMachine, 'name'> & Partial<Pick<AnyMachine, 'version' | 'previous'>>;
 }
 
 export interface ClientListener {

@@ -1,5 +1,6 @@
 import { XPaxosError } from '../errors.ts';
 import { kindIn, OperationKind } from '../machine/operations.ts';
+import { versionsOf } from '../machine/versions.ts';
 import type { Hash } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Bundle } from '../wire/bundle.ts';
@@ -44,7 +45,7 @@ export class Lane {
     const { signer, verifier, clock } = (this.options = options);
     this.router = router;
     this.limits = batchLimitsOf(verifier.roster.cluster, callsPerBatch);
-    this.session = new Session(signer, verifier, this.limits);
+    this.session = new Session(signer, verifier, this.limits, options.machine?.version);
     this.reader = new Reader(signer, verifier, this.limits, this.queue);
     this.alarm = new Alarm(clock, () => this.wake());
   }
@@ -124,6 +125,7 @@ export class Lane {
     const isOldest = isRead(reply) || this.session.unanswered[0]?.digest === reply.bundle;
     if (isOldest && answer.type !== 'deferred') this.restartRetries();
     const failure = this.failureIn(reply, answer);
+    if (answer.type === 'outdated') this.session.refusedFrom(reply.bundle);
     if (failure) this.failAll(failure);
     else if (isRead(reply)) this.reader.settle(reply, answer);
     else this.session.settle(reply, answer);
@@ -147,8 +149,8 @@ export class Lane {
   failAll(error: XPaxosError): void {
     this.reader.fallBack();
     const calls = [...this.session.calls, ...this.queue.take(Infinity, Infinity)];
-    const { signer, verifier } = this.options;
-    if (!this.session.isIdle) this.session = new Session(signer, verifier, this.limits);
+    const { signer, verifier, machine } = this.options;
+    if (!this.session.isIdle) this.session = new Session(signer, verifier, this.limits, machine?.version);
     for (const call of calls) failCall(call, error);
     this.passBarriers();
   }
@@ -171,7 +173,8 @@ export class Lane {
     const { machine } = this.options;
     if (!machine || !('machine' in answer)) return undefined;
     const { name, version } = answer.machine;
-    if (name === machine.name && version === (machine.version ?? version)) return undefined;
+    if (name === machine.name && (machine.version === undefined || versionsOf(machine).includes(version)))
+      return undefined;
     const problem = `The cluster runs the machine ${describeMachine(answer.machine)}, not the one given. Check the cluster file and the machine.`;
     return new XPaxosError('MACHINE_MISMATCH', problem);
   }

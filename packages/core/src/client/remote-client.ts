@@ -8,6 +8,7 @@ import {
   type ClientMessage,
   type MessageOf,
 } from '../wire/messages.ts';
+import { wireMismatch } from '../wire/wire-version.ts';
 import { ClientCore, type ClientOptions } from './client-core.ts';
 
 /** Repeats are not piled onto a replica that has stopped reading. */
@@ -22,6 +23,8 @@ export interface RemoteOptions extends Omit<ClientOptions, 'send'> {
 export class RemoteClient implements LinkEvents {
   readonly core: ClientCore;
   protected readonly links = new Map<ReplicaIndex, Link>();
+  /** Those whose other end is known to speak this wire version. */
+  private readonly understood = new WeakSet<Link>();
   private readonly membersChanged: RemoteOptions['membersChanged'];
 
   constructor(options: RemoteOptions) {
@@ -38,7 +41,11 @@ export class RemoteClient implements LinkEvents {
     const { crypto, roster } = this.core.options.verifier;
     const message = decodeMessage(frame, crypto);
     const from = roster.indexOf(link.peer);
-    if (!message || !isForClient(message) || from === undefined) return;
+    if (from === undefined) return;
+    if (message) this.understood.add(link);
+    const mismatch = !this.understood.has(link) && wireMismatch(frame, roster.nameOf(from));
+    if (mismatch) this.core.linkDown(from, mismatch);
+    if (!message || !isForClient(message)) return;
     if (message.type === 'epochs') return this.follow(message);
     if (message.type === 'hello' && message.fingerprint === roster.fingerprint)
       this.askUpTo(link, message.epoch);

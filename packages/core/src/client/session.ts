@@ -29,11 +29,14 @@ export class Session {
   private readonly verifier: Verifier;
   private readonly nonce: string;
   private readonly limits: BatchLimits;
+  /** The newest version of the machine that its calls may run under. */
+  private readonly version: number | undefined;
   private id = '';
   private next = 0;
   private readonly flights: Flight[] = [];
 
-  constructor(signer: Signer, verifier: Verifier, limits: BatchLimits) {
+  constructor(signer: Signer, verifier: Verifier, limits: BatchLimits, version?: number) {
+    this.version = version;
     this.signer = signer;
     this.verifier = verifier;
     this.nonce = verifier.crypto.random(16);
@@ -93,6 +96,12 @@ export class Session {
     results.forEach((result, offset) => answerCall(answered[offset]!, result, reply));
   }
 
+  /** This bundle will never run, and so neither will those behind it. */
+  refusedFrom(digest: Hash): void {
+    const index = this.flights.findIndex(({ bundle }) => bundle.digest === digest);
+    for (const call of this.flights.slice(index).flatMap(({ calls }) => calls)) call.isSent = false;
+  }
+
   /** Frees its place in the table. With bundles in flight that could cut them off, so it is left to eviction. */
   farewell(): Bundle | undefined {
     return this.id !== '' && this.isIdle ? this.seal('close', this.next, []) : undefined;
@@ -130,6 +139,7 @@ export class Session {
       session: this.id,
       first,
       acknowledged,
+      version: this.version,
       operations,
     };
     return sealBundle(contents, verifier.roster.cluster.id, signer, verifier.crypto);

@@ -56,16 +56,30 @@ export interface Machine<State, Commands, Queries, Schemas = object> extends Own
   readonly commands: Commands;
   readonly queries: Queries;
   readonly schemas: Schemas;
+  readonly previous?: AnyMachine;
+  readonly migrate?: (state: never) => unknown;
 }
 
 export type AnyMachine = Machine<unknown, object, object>;
 
-export interface MachineDefinition<State, Commands, Queries, Schemas = object> extends OwnStorage<
-  NoInfer<State>
-> {
+/** Changing the old state in place will do if its type also fits the new one. */
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- a body with no `return` gives void
+type Migrated<Old, State> = [Old] extends [State] ? State | void : State;
+
+export interface MachineDefinition<
+  State,
+  Commands,
+  Queries,
+  Schemas = object,
+  Old = never,
+> extends OwnStorage<NoInfer<State>> {
   readonly name: string;
   /** 1 by default. */
   readonly version?: number;
+  /** The definition that this one replaces, which runs until the cluster is upgraded. It may have its own. */
+  readonly previous?: AnyMachine & { readonly initial: () => Old };
+  /** Turns the state of `previous` into this version's, at the upgrade. Without it the state stays as it is. */
+  readonly migrate?: (state: NoInfer<Old>) => NoInfer<Migrated<Old, State>>;
   readonly initial: () => State;
   /** By handler name: a Standard Schema that checks its argument on the replicas, and gives it its type. */
   readonly schemas?: Schemas;
@@ -74,6 +88,7 @@ export interface MachineDefinition<State, Commands, Queries, Schemas = object> e
 }
 
 export const MAX_NAME_LENGTH = 128;
+export const MAX_VERSIONS = 64;
 export const RESERVED_NAMES: readonly string[] = ['then', 'toJSON'];
 
 function refuse(problem: string): never {
@@ -102,9 +117,31 @@ function checkSchemas(schemas: unknown, names: readonly string[]): void {
   }
 }
 
+function checkedPrevious({ name, version, previous, migrate, ...own }: AnyMachine): AnyMachine | undefined {
+  if (
+    migrate !== undefined &&
+    (typeof migrate !== 'function' || migrate.constructor.name === 'AsyncFunction')
+  ) {
+    refuse('"migrate" must be a function that finishes at once');
+  }
+  if (previous === undefined) return undefined;
+  const given = previous as Partial<AnyMachine> | null;
+  if (given?.name !== name) refuse(`"previous" must be an older machine that is also named "${name}"`);
+  if (!((given.version ?? 1) < version)) refuse('"version" must be higher than that of "previous"');
+  if (!migrate && !own.snapshot !== !given.snapshot) {
+    refuse('"previous" stores its state in another way, so "migrate" is needed');
+  }
+  const checked = defineMachine(previous as MachineDefinition<unknown, object, object>);
+  let length = 1;
+  for (let older: AnyMachine | undefined = checked; older; older = older.previous) length++;
+  if (length > MAX_VERSIONS)
+    refuse(`it holds more than ${MAX_VERSIONS} versions. Drop the oldest "previous"`);
+  return checked;
+}
+
 /** Describes a deterministic state machine. Handlers change `state` in place and return the result. */
-export function defineMachine<State, Commands, Queries = object, Schemas = object>(
-  definition: MachineDefinition<State, Commands, Queries, Schemas>,
+export function defineMachine<State, Commands, Queries = object, Schemas = object, Old = never>(
+  definition: MachineDefinition<State, Commands, Queries, Schemas, Old>,
 ): Machine<State, Commands, Queries, Schemas> {
   if (typeof definition !== 'object' || (definition as unknown) === null) {
     refuse('pass an object with "name", "initial" and "commands"');
@@ -129,5 +166,7 @@ export function defineMachine<State, Commands, Queries = object, Schemas = objec
   if (ownStorage.some((type) => type !== 'undefined') && ownStorage.some((type) => type !== 'function')) {
     refuse('give both "snapshot" and "restore" as functions, or neither');
   }
-  return { ...definition, name, version, initial, commands, queries, schemas };
+  const machine = { ...definition, name, version, initial, commands, queries, schemas };
+  const previous = checkedPrevious(machine as AnyMachine);
+  return previous ? { ...machine, previous } : machine;
 }

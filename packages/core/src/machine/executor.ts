@@ -7,13 +7,14 @@ import { encode } from '../wire/codec.ts';
 import type { Entry } from '../wire/entry.ts';
 import type { SparingCrypto } from '../wire/hashing.ts';
 import type { ReadRequest } from '../wire/read.ts';
-import { answer, leafHash, MerkleTree, NO_RESULTS, runningHash, type MachineId } from '../wire/results.ts';
+import { answer, leafHash, MerkleTree, NO_RESULTS, runningHash } from '../wire/results.ts';
 import type { Archive } from './archive.ts';
 import type { AnyMachine, Caller } from './define-machine.ts';
 import { IdTable } from './ids/id-table.ts';
-import { MachineHost, type FailureListener } from './machine-host.ts';
+import type { FailureListener } from './machine-host.ts';
 import type { Pages } from './pages.ts';
-import { Runner, type Ran } from './runner.ts';
+import type { Ran } from './runner.ts';
+import { RunningMachine } from './running-machine.ts';
 import { SessionTable } from './sessions.ts';
 import type { HeldState, Snapshot } from './state/held-state.ts';
 
@@ -31,9 +32,14 @@ export interface Execution extends Answers {
   readonly previous: Hash;
   readonly digest: Hash;
   readonly ranCommands: boolean;
+  /** Whether a migration ran, be it in vain. */
+  readonly ranMigration: boolean;
 }
 
-type Progress = Pick<Manifest, 'position' | 'head' | 'time' | 'results' | 'commandCount'>;
+type Progress = Pick<
+  Manifest,
+  'position' | 'head' | 'time' | 'results' | 'commandCount' | 'machineVersion' | 'followsMigration'
+>;
 
 /** All that a checkpoint holds, fixed at one position. */
 export interface Frozen {
@@ -72,23 +78,20 @@ export function emptyTables({ roster, crypto, pages }: ExecutorParts): Tables {
 
 /** Applies entries in order to the tables and the machine, and answers reads between them. */
 export class Executor {
+  readonly machine: RunningMachine;
   private readonly parts: ExecutorParts;
   private readonly crypto: Crypto;
-  private readonly machine: MachineId;
-  private readonly host: MachineHost;
-  private readonly runner: Runner;
   private readonly sessions: SessionTable;
   private readonly ids: IdTable;
   private last: Pick<Entry, 'position' | 'head' | 'time'> | undefined;
   private digest: Hash;
 
-  constructor({ at, sessions, ids, state }: Thawed, parts: ExecutorParts) {
-    const { machine, roster, crypto, pages, onFailure } = parts;
+  constructor(thawed: Thawed, parts: ExecutorParts) {
+    const { at, sessions, ids } = thawed;
+    const { crypto } = parts;
     this.parts = parts;
     this.crypto = crypto.forResults ?? crypto;
-    this.machine = { name: machine.name, version: machine.version };
-    this.host = new MachineHost(machine, state, at?.commandCount ?? 0, roster, onFailure);
-    this.runner = new Runner(this.host, ids, pages);
+    this.machine = new RunningMachine(thawed, parts);
     this.sessions = sessions;
     this.ids = ids;
     this.last = at;
@@ -97,7 +100,7 @@ export class Executor {
 
   /** The records of a log. */
   get history(): Archive | undefined {
-    return this.host.state.history;
+    return this.machine.host.state.history;
   }
 
   /** All that the state refers to. */
@@ -116,21 +119,34 @@ export class Executor {
   }
 
   /** Between two entries, after at least one. */
-  freeze(wake: () => void): Frozen {
+  freeze(wake: () => void, followsMigration = false): Frozen {
     const { position, head, time } = this.last!;
+    const { host, id } = this.machine;
+    const { commandCount } = host;
     return {
-      at: { position, head, time, results: this.digest, commandCount: this.host.commandCount },
+      at: {
+        position,
+        head,
+        time,
+        results: this.digest,
+        commandCount,
+        machineVersion: id.version,
+        followsMigration,
+      },
       pages: this.pages,
       sessions: this.sessions.freeze(),
       ids: this.ids.freeze(),
-      state: this.host.state.snapshot(wake),
+      state: host.state.snapshot(wake),
     };
   }
 
   *execute(entry: Entry): Job<Execution> {
-    const { history, roster } = this;
+    const { machine, roster } = this;
+    const [first] = entry.bundles;
+    if (first && machine.began === undefined) machine.begin(first, roster.callerOf(first.contents.key));
+    const { history } = this;
     if (entry.position - 1 === roster.base?.position) this.sessions.keepOnly((key) => !!roster.callerOf(key));
-    const { commandCount } = this.host;
+    const { commandCount } = machine.host;
     const { answers, tree } = yield* this.answerAll(entry.bundles, (bundle, index) =>
       this.answer(bundle, entry, index),
     );
@@ -139,8 +155,9 @@ export class Executor {
     const previous = this.digest;
     this.last = entry;
     this.digest = runningHash(this.crypto, previous, entry.head, tree.root);
-    const ranCommands = this.host.commandCount > commandCount;
-    return { entry, answers, tree, previous, digest: this.digest, ranCommands };
+    const ranMigration = machine.attempts.at(-1)?.position === entry.position;
+    const ranCommands = ranMigration || machine.host.commandCount > commandCount;
+    return { entry, answers, tree, previous, digest: this.digest, ranCommands, ranMigration };
   }
 
   /** Between two entries, for requests of known keys. */
@@ -151,7 +168,7 @@ export class Executor {
   /** Between two entries. */
   query(operations: Uint8Array, count: number, clock: number, caller: Caller): Job<Ran> {
     const now = Math.max(clock, this.last?.time ?? 0);
-    return this.runner.run({ operations, count, now, caller, mayCommand: false });
+    return this.machine.runner.run({ operations, count, now, caller, mayCommand: false });
   }
 
   private *answerAll<Request extends Bundle | ReadRequest>(
@@ -179,17 +196,19 @@ export class Executor {
 
   private *answerRead({ contents, operations }: ReadRequest, now: number): Job<Uint8Array> {
     const ran = yield* this.query(operations, contents.count, now, this.roster.callerOf(contents.key)!);
-    return encode(answer, { type: 'executed', machine: this.machine, ...ran });
+    return encode(answer, { type: 'executed', machine: this.machine.id, ...ran });
   }
 
-  private *answer({ contents, operations }: Bundle, entry: Entry, index: number): Job<Uint8Array> {
+  private *answer(bundle: Bundle, entry: Entry, index: number): Job<Uint8Array> {
+    const { contents, operations } = bundle;
     const { key, nonce, kind, first, acknowledged, count } = contents;
     const { sessions } = this;
+    const { id: machine, runner } = this.machine;
     const caller = this.roster.callerOf(key);
-    if (kind === 'change') return encode(answer, { type: 'no-session' });
+    if (kind === 'change' || kind === 'begin') return encode(answer, { type: 'no-session' });
     if (caller && kind === 'open') {
       const { id } = sessions.open(key, nonce, `${entry.position}.${index}`);
-      return encode(answer, { type: 'opened', session: id, machine: this.machine });
+      return encode(answer, { type: 'opened', session: id, machine });
     }
     const session = sessions.use(key, nonce, contents.session);
     if (session && kind === 'close') sessions.close(nonce, session);
@@ -199,12 +218,16 @@ export class Executor {
     if (first < session.next) {
       return session.held.find((held) => held.first === first)?.encoded ?? encode(answer, { type: 'stale' });
     }
+    if (machine.version > (contents.version ?? Infinity))
+      return encode(answer, { type: 'outdated', machine });
     if (first > session.next || sessions.isFull(session)) return encode(answer, { type: 'deferred' });
 
     const mayCommand =
       caller.role === 'replica' ? this.roster.cluster.replicaCommands : WRITERS.includes(caller.role);
-    const ran = yield* this.runner.run({ operations, count, now: entry.time, caller, mayCommand });
-    const encoded = encode(answer, { type: 'executed', machine: this.machine, ...ran });
+    const ran =
+      this.machine.upgrade(bundle, caller, entry.position) ??
+      (yield* runner.run({ operations, count, now: entry.time, caller, mayCommand }));
+    const encoded = encode(answer, { type: 'executed', machine, ...ran });
     if (ran.count > 0) sessions.hold(session, ran.count, encoded);
     return encoded;
   }

@@ -3,7 +3,7 @@ import { Documents, type Packer } from '../wire/msgpack.ts';
 import { addValue, encodeValue, enterArray, nextValue, readValue } from '../wire/values.ts';
 
 /** A no-op changes nothing; its receipt shows that the cluster can commit. */
-export const OperationKind = { command: 0, query: 1, noop: 2 } as const;
+export const OperationKind = { command: 0, query: 1, noop: 2, upgrade: 3 } as const;
 export type OperationKind = (typeof OperationKind)[keyof typeof OperationKind];
 
 /** A failure has a code and no text: text can differ between replicas, and results must not. */

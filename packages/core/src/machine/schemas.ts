@@ -36,5 +36,12 @@ export function withSchemasApplied(machine: AnyMachine): AnyMachine {
         return [name, (state, argument, context) => handler(state, parse(schema, argument), context)];
       }),
     );
-  return { ...machine, schemas: {}, commands: checked(machine.commands), queries: checked(machine.queries) };
+  const previous = machine.previous && withSchemasApplied(machine.previous);
+  return {
+    ...machine,
+    previous,
+    schemas: {},
+    commands: checked(machine.commands),
+    queries: checked(machine.queries),
+  };
 }

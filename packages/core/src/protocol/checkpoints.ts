@@ -239,7 +239,8 @@ export class Checkpoints {
       this.repairedFrom = -1;
     }
     // Some entries stay, so that a peer that is only a little behind needs no transfer.
-    this.adopt(checkpoint, state.log.floorKeeping(position, roster.cluster.checkpointBytes / 2));
+    const kept = checkpoint.manifest.followsMigration ? 0 : roster.cluster.checkpointBytes / 2;
+    this.adopt(checkpoint, state.log.floorKeeping(position, kept));
   }
 
   private adopt(checkpoint: Checkpoint, floor: Floor): void {

@@ -6,7 +6,7 @@ import {
   type ExecutorParts,
   type Thawed,
 } from '../machine/executor.ts';
-import type { StateKind } from '../machine/state/held-state.ts';
+import { checkpointDefinition } from '../machine/running-machine.ts';
 import { stateKindOf } from '../machine/state-kind.ts';
 import type { Clock, Hash } from '../ports.ts';
 import type { StoredEntry } from '../protocol/log.ts';
@@ -28,6 +28,7 @@ const KEPT_READING_SHARE = 7 / 8;
 const LOG_PER_CHECKPOINT_COST = 8;
 /** Each entry since the last checkpoint has a record in memory. */
 const MAX_ENTRIES_PER_CHECKPOINT = 2 ** 17;
+const NOTHING = { weight: 0, entries: 0, hasMigrated: false };
 
 export interface ApplierListener {
   applied(execution: Execution, ms: number): void;
@@ -54,10 +55,9 @@ export class Applier {
   private readonly parts: ApplierParts;
   private readonly listener: ApplierListener;
   private readonly wake: () => void;
-  private readonly kind: StateKind;
   private loader: CheckpointLoader | undefined;
   private writer: CheckpointWriter | undefined;
-  private sinceCheckpoint = { weight: 0, entries: 0 };
+  private sinceCheckpoint = { ...NOTHING };
   private checkpointCost = 0;
   /** In falling order, so that the next is last. Undefined while a read is under way. */
   private readAhead: { entries: Entry[] | undefined } = { entries: [] };
@@ -72,7 +72,6 @@ export class Applier {
     this.parts = parts;
     this.listener = listener;
     this.wake = (): void => listener.wake();
-    this.kind = stateKindOf(parts);
     this.load(parts.journal.state.checkpoint?.manifest);
   }
 
@@ -109,10 +108,11 @@ export class Applier {
   private restart(manifest: Manifest | undefined, isEarly: boolean): void {
     const { chunks, crypto } = this.parts;
     const tables = emptyTables(this.parts);
-    const { kind, wake } = this;
+    const { wake } = this;
+    const kind = stateKindOf({ ...this.parts, machine: checkpointDefinition(this.parts.machine, manifest) });
     this.stop();
     this.position = 0;
-    this.sinceCheckpoint = { weight: 0, entries: 0 };
+    this.sinceCheckpoint = { ...NOTHING };
     this.checkpointCost = manifest?.cost ?? 0;
     if (manifest)
       this.loader = new CheckpointLoader(manifest, { chunks, crypto, kind, tables, wake }, isEarly);
@@ -178,6 +178,7 @@ export class Applier {
     this.position++;
     this.sinceCheckpoint.entries++;
     this.sinceCheckpoint.weight += entry.weight;
+    this.sinceCheckpoint.hasMigrated ||= execution.ranMigration;
     // Waits for the disk count too: every member has the same pages to read.
     const ms = this.readingMs + this.mark();
     this.readingMs = 0;
@@ -199,13 +200,15 @@ export class Applier {
     const { roster, journal } = this.parts;
     // The entry that ends an epoch must stay in the log, since a view change may have to vote on it again.
     if (journal.state.log.at(this.position)?.changing) return true;
-    const { weight, entries } = this.sinceCheckpoint;
+    const { weight, entries, hasMigrated } = this.sinceCheckpoint;
     const cost = this.writer?.cost ?? this.checkpointCost;
     const interval = Math.max(roster.cluster.checkpointBytes, LOG_PER_CHECKPOINT_COST * cost);
-    if (Math.max(weight, executor.freedBytes) < interval && entries < MAX_ENTRIES_PER_CHECKPOINT) return true;
+    const isFull = Math.max(weight, executor.freedBytes) >= interval || entries >= MAX_ENTRIES_PER_CHECKPOINT;
+    // One follows each migration, so that the old code, or a "migrate" that failed, can soon be replaced.
+    if (!(isFull || hasMigrated) || executor.machine.began === undefined) return true;
     if (this.writer) return false;
-    this.writer = new CheckpointWriter(executor.freeze(this.wake), this.parts, this.wake);
-    this.sinceCheckpoint = { weight: 0, entries: 0 };
+    this.writer = new CheckpointWriter(executor.freeze(this.wake, hasMigrated), this.parts, this.wake);
+    this.sinceCheckpoint = { ...NOTHING };
     return true;
   }
 

@@ -105,6 +105,7 @@ export class ClientService {
       applied,
       head: log.at(applied)?.head,
       problem,
+      machine: this.parts.engine.machineStatus,
       ...this.parts.protocol.durableFaults,
     };
   }

@@ -1,8 +1,11 @@
 import { messageOf, XPaxosError } from '../errors.ts';
+import { MAX_VERSIONS } from '../machine/define-machine.ts';
 import type { Execution, Executor } from '../machine/executor.ts';
+import { versionsOf } from '../machine/versions.ts';
 import type { Clock, Hash } from '../ports.ts';
 import type { Effect, Notice } from '../protocol/effects.ts';
 import type { Input, Stepper } from '../protocol/inputs.ts';
+import type { MessageOf } from '../wire/messages.ts';
 import { Applier, type ApplierParts } from './applier.ts';
 import type { Journal } from './journal.ts';
 import { RunningClock } from './running-clock.ts';
@@ -11,6 +14,8 @@ export type OutwardEffect = Notice | Extract<Effect, { type: 'send' | 'send-fram
 
 export interface EngineListener {
   perform(effect: OutwardEffect): void;
+  /** What to step with in place of an input, while no bundle has been applied. */
+  opening(input: Input): Input[];
   applied(execution: Execution): void;
   /** The state now stands at `appliedPosition`, from a checkpoint. */
   loaded(): void;
@@ -71,6 +76,19 @@ export class Engine {
     return this.applier.executor;
   }
 
+  get machineStatus(): MessageOf<'status'>['machine'] {
+    const { machine, journal } = this.parts;
+    const running = this.executor?.machine;
+    const manifest = journal.state.checkpoint?.manifest;
+    return {
+      name: machine.name,
+      version: running?.began && running.id.version,
+      holds: versionsOf(machine),
+      needs:
+        running?.neededAfter(manifest).slice(0, MAX_VERSIONS) ?? (manifest ? [manifest.machineVersion] : []),
+    };
+  }
+
   /** Tells the protocol of damage, or stops if there is no peer to repair it from. */
   repair(damage: string, input?: Input): void {
     if (this.parts.roster.peers.length > 1) return input && this.guard(() => this.input(input));
@@ -102,7 +120,9 @@ export class Engine {
   }
 
   input(input: Input): void {
-    this.step(input);
+    const isOpening = this.executor && this.executor.machine.began === undefined;
+    if (isOpening) for (const each of this.listener.opening(input)) this.step(each);
+    else this.step(input);
     // A heartbeat that changes nothing needs no turn, which keeps an idle replica cheap.
     const isQuiet = input.type === 'message' && input.message.type === 'heartbeat' && !this.journal.isUrgent;
     if (!isQuiet || this.applier.position < this.protocol.final) this.requestTurn();

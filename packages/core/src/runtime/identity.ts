@@ -5,7 +5,7 @@ import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Crypto, PublicKey } from '../ports.ts';
 import type { DurableState } from '../protocol/durable-state.ts';
 import type { Identity } from '../wire/records.ts';
-import { describeMachine, sameMachine } from '../wire/results.ts';
+import { describeMachine } from '../wire/results.ts';
 import type { Succession } from '../wire/succession.ts';
 import { Verifier } from '../wire/verifier.ts';
 
@@ -95,7 +95,7 @@ export function checkIdentity(stored: Identity, expected: Identity, storageName:
         'Give each replica its own key and directory.',
     );
   }
-  if (!sameMachine(stored.machine, expected.machine)) {
+  if (stored.machine.name !== expected.machine.name) {
     throw new XPaxosError(
       'MACHINE_MISMATCH',
       `${holds} the machine ${describeMachine(stored.machine)}, not ${describeMachine(expected.machine)}. ` +

@@ -15,6 +15,7 @@ import { decodeMessage, isForClient, isFromClient } from '../wire/messages.ts';
 import type { ClientMessage, Message, ReplicaMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
 import type { Verifier } from '../wire/verifier.ts';
+import { wireMismatch } from '../wire/wire-version.ts';
 import { ChunkStore } from './chunk-store.ts';
 import { ClientService } from './client-service.ts';
 import { DataExchange } from './data-exchange.ts';
@@ -26,6 +27,7 @@ import { Gate } from './gate.ts';
 import { removal } from './identity.ts';
 import type { Journal } from './journal.ts';
 import { LocalState } from './local-state.ts';
+import { LogOpener } from './log-opener.ts';
 import { PageStore } from './page-store.ts';
 import { ReadQueue } from './read-queue.ts';
 import { ReplyDesk, type Requester } from './reply-desk.ts';
@@ -70,6 +72,7 @@ export class ReplicaRuntime implements LinkEvents {
   private roster: Roster;
   private self: ReplicaIndex;
   private readonly exchange: DataExchange;
+  private readonly opener: LogOpener;
   private readonly gate: Gate;
   private readonly disputes: Disputes;
   private readonly service: ClientService;
@@ -88,7 +91,8 @@ export class ReplicaRuntime implements LinkEvents {
     this.self = roster.indexOf(signer.publicKey)!;
     const { crypto } = verifier;
     this.protocol = protocol;
-    const switchboard = (this.switchboard = new Switchboard(roster, identity));
+    const switchboard = (this.switchboard = new Switchboard(roster, identity.replica, machine));
+    this.opener = new LogOpener(options, protocol);
     const onFailure = failureLog(logger, clock);
     const chunks = new ChunkStore(journal.storage, crypto);
     const pages = new PageStore(chunks, crypto, pageBytesOf(roster.cluster));
@@ -100,6 +104,7 @@ export class ReplicaRuntime implements LinkEvents {
       { ...parts, machine, reads, onFailure },
       {
         perform: (effect) => this.perform(effect),
+        opening: (input) => this.opener.inputsFor(input),
         applied: (execution) => this.applied(execution),
         loaded: () => this.loaded(),
         writing: (isWriting) => options.monitor?.tally.writing(isWriting),
@@ -214,6 +219,8 @@ export class ReplicaRuntime implements LinkEvents {
     const line = this.switchboard.lineOf(link);
     if (!line || line.mismatch || this.removedBy) return;
     const message = decodeMessage(frame, this.options.verifier.crypto);
+    if (message) line.isUnderstood = true;
+    if (!line.isUnderstood && this.speaksOtherVersion(line, frame)) return;
     if (message?.type === 'metrics-request') this.options.monitor?.serve(line);
     else if (message?.type === 'want-epochs') this.teach(line, message.after);
     else if (message && isFromClient(message)) this.service.serve(line, link.peer, message);
@@ -221,10 +228,21 @@ export class ReplicaRuntime implements LinkEvents {
     else if (message) this.receiveFromPeer(line, line.index, message);
   }
 
+  /** The link stays open, so that the other end, which has this one's hello, keeps the reason too. */
+  private speaksOtherVersion(line: Line, frame: Uint8Array): boolean {
+    const peer = this.roster.callerOf(line.outbox.link.peer)?.id ?? 'A client';
+    const reason = (line.mismatch = wireMismatch(frame, peer));
+    if (!reason) return false;
+    if (line.index !== undefined) this.unreachable(line.index, reason);
+    else logEvent(this.options.logger, 'peer_unreachable', reason.message, { peer, code: reason.code });
+    return true;
+  }
+
   private receiveFromPeer(line: Line, from: ReplicaIndex, message: Exclude<Message, ClientMessage>): void {
     switch (message.type) {
       case 'hello':
         line.mismatch = this.switchboard.mismatchWith(from, message);
+        if (!line.mismatch) this.opener.heldByPeers.set(this.roster.nameOf(from), message.versions);
         return line.mismatch ? this.unreachable(from, line.mismatch) : this.heardEpoch(line, message.epoch);
       case 'epochs':
         return this.engine.input({ type: 'epochs', successions: message.successions });

@@ -1,5 +1,7 @@
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
+import type { AnyMachine } from '../machine/define-machine.ts';
+import { describeVersions, versionsOf } from '../machine/versions.ts';
 import type { Link, PublicKey } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import {
@@ -9,8 +11,6 @@ import {
   type PeerMessage,
   type ReplicaMessage,
 } from '../wire/messages.ts';
-import type { Identity } from '../wire/records.ts';
-import { describeMachine, sameMachine } from '../wire/results.ts';
 import { Outbox } from './outbox.ts';
 import type { Requester } from './reply-desk.ts';
 
@@ -21,6 +21,10 @@ const SUCCESSION_BYTES = 2 ** 18;
 const UNSENT_WINDOWS_PER_KEY = 16;
 
 type Hello = MessageOf<'hello'>;
+
+function describeCode({ machine, versions }: Hello): string {
+  return `${JSON.stringify(machine)} ${describeVersions(versions)}`;
+}
 
 /** The links that clients have opened under one key. */
 interface Account {
@@ -37,6 +41,8 @@ export class Line implements Requester {
   /** For a peer: its index in this replica's epoch, and the epoch that it last said it was in. */
   index: ReplicaIndex | undefined;
   epoch: number | undefined;
+  /** Once a frame has decoded, the other end is known to speak this wire version. */
+  isUnderstood = false;
   private readonly maxUnsentBytes: number;
   private account: Account | undefined;
   private unsentBytes = 0;
@@ -98,10 +104,16 @@ export class Switchboard {
   private readonly accounts = new Map<PublicKey, Account>();
   private readonly peers = new Map<ReplicaIndex, Line>();
 
-  constructor(roster: Roster, { replica, machine }: Identity) {
+  constructor(roster: Roster, replica: string, machine: AnyMachine) {
     this.roster = roster;
     this.id = replica;
-    this.hello = { type: 'hello', fingerprint: roster.fingerprint, epoch: roster.epoch, machine };
+    this.hello = {
+      type: 'hello',
+      fingerprint: roster.fingerprint,
+      epoch: roster.epoch,
+      machine: machine.name,
+      versions: versionsOf(machine),
+    };
   }
 
   get queuedBytes(): number {
@@ -166,7 +178,8 @@ export class Switchboard {
     return line?.mismatch ? undefined : line;
   }
 
-  mismatchWith(peer: ReplicaIndex, { machine, fingerprint }: Hello): XPaxosError | undefined {
+  mismatchWith(peer: ReplicaIndex, hello: Hello): XPaxosError | undefined {
+    const { machine, versions, fingerprint } = hello;
     const name = this.roster.nameOf(peer);
     if (fingerprint !== this.hello.fingerprint) {
       return new XPaxosError(
@@ -174,11 +187,12 @@ export class Switchboard {
         `${name} has another cluster file. Give every replica the same one.`,
       );
     }
-    if (sameMachine(machine, this.hello.machine)) return undefined;
-    const [theirs, ours] = [describeMachine(machine), describeMachine(this.hello.machine)];
+    if (machine === this.hello.machine && versions.some((held) => this.hello.versions.includes(held)))
+      return undefined;
+    const [theirs, ours] = [describeCode(hello), describeCode(this.hello)];
     return new XPaxosError(
       'MACHINE_MISMATCH',
-      `${name} runs ${theirs}, not ${ours}. Run one machine on every replica.`,
+      `${name} runs ${theirs}, not ${ours}. Run one machine on every replica, with a version that all hold.`,
     );
   }
 

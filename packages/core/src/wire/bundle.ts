@@ -1,7 +1,7 @@
 import { concatBytes } from '@noble/hashes/utils.js';
 import type { Crypto, Hash, Signature, Signer } from '../ports.ts';
 import { change, type Change } from './change.ts';
-import { bytes, count, decode, encode, hex, mapped, oneOf, struct, text } from './codec.ts';
+import { bytes, count, decode, encode, hex, mapped, oneOf, optional, struct, text } from './codec.ts';
 import type { Codec, TypeOf } from './codec.ts';
 import type { SparingCrypto } from './hashing.ts';
 import { BUNDLE_WEIGHT, OPERATION_WEIGHT } from './limits.ts';
@@ -14,18 +14,23 @@ const header = struct({
   key: hex(64),
   /** Chosen by the client, to tell its sessions apart. */
   nonce: hex(32),
-  kind: oneOf('open', 'calls', 'close', 'change'),
+  kind: oneOf('open', 'calls', 'close', 'change', 'begin'),
   /** Given by the log when the session opened; empty in the opening bundle. */
   session: sessionId,
   /** The sequence number of the first operation. */
   first: count,
   /** The client holds the result of every operation below this number. */
   acknowledged: count,
+  /** Of the machine: the one that an empty log is to `begin` at, or the newest that `calls` may run under. */
+  version: optional(count),
   count,
 });
 
 export type BundleHeader = TypeOf<typeof header>;
-export type BundleContents = Omit<BundleHeader, 'count'> & { readonly operations: readonly Uint8Array[] };
+export type BundleContents = Omit<BundleHeader, 'count' | 'version'> & {
+  readonly version?: number;
+  readonly operations: readonly Uint8Array[];
+};
 
 /** Operations from one session under one signature. */
 export interface Bundle {
@@ -68,8 +73,8 @@ export function sealBundle(
   signer: Signer,
   crypto: Crypto,
 ): Bundle {
-  const { operations } = contents;
-  const body = concatBytes(encode(header, { ...contents, count: operations.length }), ...operations);
+  const { operations, version } = contents;
+  const body = concatBytes(encode(header, { ...contents, version, count: operations.length }), ...operations);
   return parse(body, (digest) => signer.sign(bundleText(cluster, digest)), crypto);
 }
 

@@ -4,6 +4,7 @@ import {
   count,
   decode,
   encode,
+  flag,
   hash,
   list,
   mapped,
@@ -24,6 +25,9 @@ const contents = struct({
   /** The running hash of results. */
   results: hash,
   commandCount: count,
+  machineVersion: count,
+  /** No entry before such a checkpoint is kept, so that nobody has to run that migration again. */
+  followsMigration: flag,
   /** The work of writing it, which sets the distance to the next. */
   cost: count,
   /** In this order, so many chunks list the pages and hold the sessions and the ids. The rest is the state. */

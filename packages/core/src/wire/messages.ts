@@ -1,4 +1,5 @@
 import { MAX_PEERS, MAX_REPLICAS } from '../config/cluster.ts';
+import { MAX_NAME_LENGTH } from '../machine/define-machine.ts';
 import type { Crypto } from '../ports.ts';
 import { bundle } from './bundle.ts';
 import { checkpoint } from './checkpoint.ts';
@@ -9,7 +10,7 @@ import { evidence, pardon } from './evidence.ts';
 import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_PER_MESSAGE } from './limits.ts';
 import { readRequest } from './read.ts';
 import { report } from './report.ts';
-import { machineId, merklePath } from './results.ts';
+import { machineStatus, merklePath, versions } from './results.ts';
 import { receipt, start, statement } from './statement.ts';
 import { successions } from './succession.ts';
 
@@ -107,7 +108,7 @@ export const reply = { bundle: hash, answer: bytes, path: merklePath, previous: 
 
 const toClient = {
   /** The first message on every link, and in every epoch. */
-  hello: { fingerprint: hash, epoch: count, machine: machineId },
+  hello: { fingerprint: hash, epoch: count, machine: text(MAX_NAME_LENGTH), versions },
   /** Some that the receiver seems to lack, in order. */
   epochs: { successions },
   'view-started': { epoch: count, view: count },
@@ -130,6 +131,7 @@ const toClient = {
     applied: count,
     head: optional(hash),
     problem: optional(text(4096)),
+    machine: machineStatus,
     ...faults,
   },
 };

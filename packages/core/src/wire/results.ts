@@ -1,14 +1,19 @@
-import { MAX_NAME_LENGTH } from '../machine/define-machine.ts';
+import { MAX_NAME_LENGTH, MAX_VERSIONS } from '../machine/define-machine.ts';
 import type { Crypto, Hash } from '../ports.ts';
 import { sessionId } from './bundle.ts';
-import { bytes, count, flag, hash, list, struct, text, union, type TypeOf } from './codec.ts';
+import { bytes, count, flag, hash, list, optional, struct, text, union, type TypeOf } from './codec.ts';
 
 export const machineId = struct({ name: text(MAX_NAME_LENGTH), version: count });
 export type MachineId = TypeOf<typeof machineId>;
 
-export function sameMachine(a: MachineId, b: MachineId): boolean {
-  return a.name === b.name && a.version === b.version;
-}
+export const versions = list(count, MAX_VERSIONS);
+/** A replica's word on the version in force, those in its code, and those that a restart would run. */
+export const machineStatus = struct({
+  name: text(MAX_NAME_LENGTH),
+  version: optional(count),
+  holds: versions,
+  needs: versions,
+});
 
 export function describeMachine({ name, version }: MachineId): string {
   return `${JSON.stringify(name)} version ${version}`;
@@ -21,6 +26,8 @@ export const answer = union({
   executed: { machine: machineId, count, results: bytes },
   /** Not executed: an earlier operation is missing, or its key has too many results under way. */
   deferred: {},
+  /** Not executed, now or later: the machine was upgraded beyond what its sender knows. */
+  outdated: { machine: machineId },
   /** It was executed, but its results are no longer held. */
   stale: {},
   'no-session': {},

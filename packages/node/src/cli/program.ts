@@ -8,6 +8,7 @@ import { BUILT_IN_NAMES } from './load-machine.ts';
 import { EXIT } from './output.ts';
 import { printNines } from './print-nines.ts';
 import { serve } from './serve.ts';
+import { upgrade } from './upgrade.ts';
 
 const DAY_MS = 86_400_000;
 const MAX_CONNECTIONS = 1_000_000;
@@ -150,6 +151,20 @@ export function createProgram(): Command {
     .argument('<replica>', 'its id, such as r1')
     .addOption(timeout('10s'))
     .action(pardon);
+  memberCommand(
+    program,
+    'upgrade',
+    "switch to the machine's new version, once every replica has it",
+    "an admin's",
+  )
+    .option(
+      '--to <version>',
+      'default: the newest that a replica holds',
+      wholeNumberUpTo(Number.MAX_SAFE_INTEGER),
+    )
+    .option('--json', 'print JSON')
+    .addOption(timeout('60s'))
+    .action(upgrade);
   addNines(program);
   return program;
 }

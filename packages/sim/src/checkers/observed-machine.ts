@@ -63,6 +63,7 @@ export function wrapHandlers(
     );
   return {
     ...machine,
+    previous: machine.previous && wrapHandlers(machine.previous, wrap),
     commands: wrapAll(machine.commands, 'command'),
     queries: wrapAll(machine.queries, 'query'),
   };

@@ -99,6 +99,7 @@ function falseStatus(plot: Plot): Message {
       applied: position,
       head: from.head,
       problem: undefined,
+      machine: { name: '', version: view, holds: [], needs: [] },
       evidence: [],
       pardons: [],
     },

@@ -40,4 +40,6 @@ export interface HeldState {
 export interface StateKind {
   initial(): HeldState;
   restore(wake: () => void): Restoration;
+  /** Makes a state of this kind from an older version's, which may be of another. It throws as a command does. */
+  migrate(older: HeldState, convert: (state: unknown) => unknown): HeldState;
 }

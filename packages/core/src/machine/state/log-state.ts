@@ -30,6 +30,7 @@ function hold(history: Archive): HeldState {
 export function logState(empty: () => Archive, crypto: Crypto): StateKind {
   return {
     initial: () => hold(empty()),
+    migrate: (older) => older,
     restore(): Restoration {
       const history = empty();
       let isFed = false;

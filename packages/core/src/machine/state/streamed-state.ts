@@ -24,6 +24,7 @@ export function streamedState<State>(definition: StreamedDefinition<State>): Sta
   });
   return {
     initial: () => hold(definition.initial()),
+    migrate: (older, convert) => hold(older.query(convert) as State),
     restore: (wake) =>
       new StreamedRestoration(async (chunks) => hold(await definition.restore(chunks)), wake),
   };

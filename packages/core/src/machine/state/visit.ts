@@ -33,6 +33,7 @@ export class Visit {
   private faced: Faced | undefined = undefined;
   private loans: Map<object, Loan> | undefined = undefined;
   private unsettled: Place[] | undefined = undefined;
+  private adoption: Adoption | undefined = undefined;
   private borrowed: Map<object, Contents | undefined> | undefined = undefined;
 
   /** A query has no journal. */
@@ -74,16 +75,21 @@ export class Visit {
     this.isOpen = false;
     if (this.loans) for (const [face, loan] of this.loans) this.takeBack(face, loan);
     if (!this.unsettled) return;
-    const adoption = new Adoption(this.journal.epoch, (value) => {
-      const cell = this.cellBehind(value);
-      if (!cell && viewBehind(value)) throw new Refusal(`it ${STALE}`);
-      return cell;
-    });
     for (const place of this.unsettled) {
       const { holder, items, at } = place;
       if (holder.items !== items || isSettled(items[at])) continue;
-      this.journal.put(holder, at, adoption.adopt(items[at], place));
+      this.journal.put(holder, at, this.adopt(items[at], place));
     }
+  }
+
+  /** The cell for a value that the handler has finished with. */
+  adopt(value: unknown, place: Place | undefined): Cell {
+    this.adoption ??= new Adoption(this.journal.epoch, (part) => {
+      const cell = this.cellBehind(part);
+      if (!cell && viewBehind(part)) throw new Refusal(`it ${STALE}`);
+      return cell;
+    });
+    return this.adoption.adopt(value, place);
   }
 
   end(): void {
