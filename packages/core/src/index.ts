@@ -8,7 +8,7 @@ export { checkEvidence } from './api/faults.ts';
 export { LogHandle } from './api/log-handle.ts';
 export { MachineHandle } from './api/machine-handle.ts';
 export { checkReceipt } from './api/records.ts';
-export { LOG_EVENTS, logEvent } from './log-events.ts';
+export { entryLogger, LOG_EVENTS, logEvent } from './log-events.ts';
 export { logMachine } from './machine/log-machine.ts';
 export { startClient, startReplica } from './api/start.ts';
 export { systemClock } from './system-clock.ts';

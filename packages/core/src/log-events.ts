@@ -7,6 +7,7 @@ export const LOG_EVENTS = {
   stopped: 'error',
   members_changed: 'info',
   address_changed: 'warn',
+  exiting: 'error',
   view_left: 'info',
   view_started: 'info',
   peer_unreachable: 'warn',
@@ -25,6 +26,13 @@ export const LOG_EVENTS = {
   certificate_reloaded: 'info',
   certificate_kept: 'warn',
 } as const satisfies Record<string, LogEntry['level']>;
+
+/** A logger that hands everything to `entry`. What is logged without a name is the event `message`. */
+export function entryLogger(entry: (logged: LogEntry) => void): Logger {
+  const at = (level: LogEntry['level']) => (message: string) =>
+    entry({ level, event: 'message', message, fields: {} });
+  return { entry, info: at('info'), warn: at('warn'), error: at('error') };
+}
 
 export function logEvent(
   logger: Logger | undefined,

@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS, XPaxosError, type LogEntry, type Logger } from '@xpaxos/core';
+import { DEFAULT_SETTINGS, entryLogger, XPaxosError, type Logger } from '@xpaxos/core';
 
 const LEVELS = ['info', 'warn', 'error'] as const;
 /** Of any handle, so that one object can serve for several. */
@@ -27,15 +27,12 @@ export function harmless(logger: Logger | undefined): Logger | undefined {
       '"logger" must have the methods info, warn and error, as console does.',
     );
   }
-  const entry = (logged: LogEntry): void => {
+  return entryLogger((logged) => {
     try {
       if (logger.entry) logger.entry(logged);
       else logger[logged.level](logged.message);
     } catch {
       // There is nowhere left to report it.
     }
-  };
-  const at = (level: LogEntry['level']) => (message: string) =>
-    entry({ level, event: 'message', message, fields: {} });
-  return { entry, info: at('info'), warn: at('warn'), error: at('error') };
+  });
 }

@@ -1,5 +1,6 @@
 export * from '@xpaxos/core/public';
 export { connect, connectLog, openLog, openReplica, verifyEvidence, verifyReceipt } from './open.ts';
+export { prometheusText } from './metrics/prometheus.ts';
 
 export type { ConnectionOptions, TlsFiles } from '@xpaxos/transport-ws';
 export type { ClusterSource, KeySource } from './config-files.ts';

@@ -79,8 +79,8 @@ test('a machine that cannot be loaded', async () => {
 test('a key that is not in the cluster file', async () => {
   const [cluster, other] = [await newCluster(1), await newCluster(1)];
   const { key } = other.as('r0');
-  expectFailure(await serve(cluster, 'r0', { key }), 1, 'UNAUTHORIZED', /not .*cluster file/);
-  expectFailure(await serve(cluster, 'client'), 1, 'UNAUTHORIZED', /replica/);
+  expectFailure(await serve(cluster, 'r0', { key }), 5, 'UNAUTHORIZED', /not .*cluster file/);
+  expectFailure(await serve(cluster, 'client'), 5, 'UNAUTHORIZED', /replica/);
   await expect(clientOf(cluster, { key })).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
 });
 
@@ -112,10 +112,10 @@ test('a data directory of another cluster, replica or machine is refused and kep
   await cluster.kill(cluster.ids);
   const data = cluster.data('r0');
 
-  expectFailure(await serve(await newCluster(3), 'r0', { data }), 1, 'WRONG_CLUSTER', data, /cluster/);
-  expectFailure(await serve(cluster, 'r1', { data }), 1, 'WRONG_CLUSTER', data, /r0/);
+  expectFailure(await serve(await newCluster(3), 'r0', { data }), 5, 'WRONG_CLUSTER', data, /cluster/);
+  expectFailure(await serve(cluster, 'r1', { data }), 5, 'WRONG_CLUSTER', data, /r0/);
   const machine = fixture('register.js');
-  expectFailure(await serve(cluster, 'r0', { machine }), 1, 'MACHINE_MISMATCH', /counter/, /register/);
+  expectFailure(await serve(cluster, 'r0', { machine }), 5, 'MACHINE_MISMATCH', /counter/, /register/);
 
   await cluster.start(['r0', 'r2']);
   expect(await client.queries.value(undefined, PATIENT)).toBe(5);

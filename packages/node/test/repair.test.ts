@@ -137,7 +137,7 @@ test.each(['the log', 'a checkpoint'])(
     const [files, damaged] = [filesIn(data), checksumsIn(data).filter(([path]) => FILES[file].test(path))];
 
     const { code, stderr } = await cluster.xpaxos('r0', 'serve', '--data', data, '--machine', 'counter');
-    expect(code).toBe(1);
+    expect(code).toBe(5);
     expect(stderr).toMatch(/DATA_CORRUPT.*is damaged.*Nothing was deleted; restore a copy/);
     expect(filesIn(data)).toEqual(expect.arrayContaining(files));
     expect(checksumsIn(data)).toEqual(expect.arrayContaining(damaged));

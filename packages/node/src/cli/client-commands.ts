@@ -8,6 +8,7 @@ export interface ClientOptions {
   readonly cluster: string;
   readonly key: string;
   readonly timeout?: number;
+  readonly json?: boolean;
 }
 
 export interface CallFlags extends ClientOptions {
@@ -32,7 +33,7 @@ export async function call(
   console.log(formatResult(await handler(argument, callOptions)));
 }
 
-export async function status(options: ClientOptions & { readonly json?: boolean }): Promise<void> {
+export async function status(options: ClientOptions): Promise<void> {
   await using client = await connectAs(options);
   const answer = await client.status({ timeoutMs: options.timeout });
   console.log(options.json ? JSON.stringify(answer, null, 2) : formatStatus(answer));
@@ -42,5 +43,5 @@ export async function status(options: ClientOptions & { readonly json?: boolean 
 export async function pardon(replica: string, options: ClientOptions): Promise<void> {
   await using client = await connectAs(options);
   await client.pardon(replica, { timeoutMs: options.timeout });
-  console.log(`Pardoned ${replica}.`);
+  console.log(options.json ? JSON.stringify({ pardoned: replica }) : `Pardoned ${replica}.`);
 }

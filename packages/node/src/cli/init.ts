@@ -1,5 +1,5 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, XPaxosError, type ClusterFile, type KeyFile } from '@xpaxos/core';
 import { isLoopback } from '@xpaxos/transport-ws';
 import { newCluster, type ExtraClient } from '../new-cluster.ts';
@@ -11,6 +11,7 @@ export interface InitOptions {
   readonly hosts?: readonly string[];
   readonly client?: readonly ExtraClient[];
   readonly tls?: boolean;
+  readonly json?: boolean;
   readonly allowPlaintext?: boolean;
 }
 
@@ -79,10 +80,23 @@ function shellWord(text: string): string {
   return /^[\w./@:+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+function written(directory: string, addresses: readonly string[], files: readonly NewFile[]): object {
+  const keyFiles = files.filter(({ name }) => name.endsWith('.key'));
+  return {
+    cluster: join(directory, 'cluster.json'),
+    keys: Object.fromEntries(keyFiles.map(({ name }) => [basename(name, '.key'), join(directory, name)])),
+    replicas: addresses.map((address, index) => ({ id: `r${index}`, address })),
+  };
+}
+
 export async function init(directory: string, options: InitOptions): Promise<void> {
   const addresses = addressesFor(options);
   const files = await plan(addresses, options);
   writeAllOrNone(directory, files);
+  if (options.json) {
+    console.log(JSON.stringify(written(directory, addresses, files)));
+    return;
+  }
 
   const path = (name: string): string => shellWord(join(directory, name));
   const as = (id: string): string => `--cluster ${path('cluster.json')} --key ${path(`${id}.key`)}`;

@@ -1,25 +1,18 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option, type OutputConfiguration } from 'commander';
 import { MAX_REPLICAS } from '@xpaxos/core';
 import { description, version } from '../../../../package.json';
 import type { ExtraClient } from '../new-cluster.ts';
+import { parseAddress } from './address-option.ts';
 import { call, pardon, status, type CallFlags } from './client-commands.ts';
+import { EXIT_CODES_HELP } from './exit-codes.ts';
 import { init } from './init.ts';
 import { BUILT_IN_NAMES } from './load-machine.ts';
-import { EXIT } from './output.ts';
 import { printNines } from './print-nines.ts';
 import { serve } from './serve.ts';
 import { upgrade } from './upgrade.ts';
 
 const DAY_MS = 86_400_000;
 const MAX_CONNECTIONS = 1_000_000;
-
-const EXIT_CODES = `
-Exit codes:
-  0  done
-  ${EXIT.failed}  refused or failed; nothing was applied
-  ${EXIT.badInput}  a bad option, argument or file
-  ${EXIT.unavailable}  the cluster cannot commit; nothing was applied
-  ${EXIT.outcomeUnknown}  no answer; the command may have been applied`;
 
 function wholeNumberUpTo(most: number): (text: string) => number {
   return (text) => {
@@ -83,6 +76,7 @@ function addInit(program: Command): void {
         'make no certificates, and let unencrypted links leave loopback',
       ).conflicts('tls'),
     )
+    .option('--json', 'print the paths of the files as JSON')
     .action(init);
 }
 
@@ -91,6 +85,7 @@ function addCall(program: Command, name: string, noun: string, kind: 'commands' 
     .argument(`<${noun}>`, `one of the machine's ${kind}`)
     .argument('[argument]', 'JSON; a bare word is a string')
     .addOption(timeout('10s'))
+    .option('--json', 'print a failure as JSON too')
     .action((handler: string, argument: string | undefined, options: CallFlags) =>
       call(kind, handler, argument, options),
     );
@@ -108,12 +103,13 @@ function addNines(program: Command): void {
     .action(printNines);
 }
 
-export function createProgram(): Command {
+export function createProgram(output: OutputConfiguration = {}): Command {
   const program = new Command('xpaxos')
     .description(description)
     .version(version)
     .showHelpAfterError('Add --help for the usage.')
-    .addHelpText('after', EXIT_CODES)
+    .configureOutput(output)
+    .addHelpText('afterAll', EXIT_CODES_HELP)
     .exitOverride();
 
   addInit(program);
@@ -137,6 +133,14 @@ export function createProgram(): Command {
       wholeNumberUpTo(MAX_CONNECTIONS),
     )
     .option('--accept-new-results', 'for one start after fixing a machine whose wrong results were certified')
+    .option(
+      '--metrics <[host:]port>',
+      'serve /metrics, /healthz and /readyz; on loopback unless a host is given',
+      parseAddress,
+    )
+    .addOption(
+      new Option('--log-format <format>', 'of the lines on stderr').choices(['text', 'json']).default('text'),
+    )
     .action(serve);
   addCall(program, 'call', 'command', 'commands').option(
     '--id <id>',
@@ -150,6 +154,7 @@ export function createProgram(): Command {
   memberCommand(program, 'pardon', 'void the evidence against a replica that you have repaired', "an admin's")
     .argument('<replica>', 'its id, such as r1')
     .addOption(timeout('10s'))
+    .option('--json', 'print JSON')
     .action(pardon);
   memberCommand(
     program,

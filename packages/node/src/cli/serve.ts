@@ -1,9 +1,12 @@
-import { XPaxosError } from '@xpaxos/core';
+import { logEvent, XPaxosError, type Monitored } from '@xpaxos/core';
 import type { TlsFiles } from '@xpaxos/transport-ws';
+import { listen, type Address } from '../listen.ts';
+import { metricsEndpoints } from '../metrics/endpoints.ts';
 import { openReplica } from '../open.ts';
 import { keepHeapHeadroom } from './heap-headroom.ts';
 import { loadMachine } from './load-machine.ts';
-import { stderrLogger } from './output.ts';
+import { stderrLogger, type LogFormat } from './loggers.ts';
+import { firstSignal } from './signals.ts';
 
 export interface ServeOptions {
   readonly cluster: string;
@@ -16,19 +19,8 @@ export interface ServeOptions {
   readonly maxClients?: number;
   readonly maxClientsPerKey?: number;
   readonly acceptNewResults?: boolean;
-}
-
-const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;
-
-/** Only the first signal is caught, so a second one ends a stop that hangs. */
-function firstStopSignal(): Promise<string> {
-  return new Promise((resolve) => {
-    const caught = (signal: string): void => {
-      for (const name of STOP_SIGNALS) process.off(name, caught);
-      resolve(signal);
-    };
-    for (const name of STOP_SIGNALS) process.on(name, caught);
-  });
+  readonly metrics?: Address;
+  readonly logFormat: LogFormat;
 }
 
 function tlsFiles({ tlsCert: cert, tlsKey: key }: ServeOptions): TlsFiles | undefined {
@@ -41,25 +33,37 @@ function tlsFiles({ tlsCert: cert, tlsKey: key }: ServeOptions): TlsFiles | unde
 export async function serve(options: ServeOptions): Promise<void> {
   keepHeapHeadroom();
   const machine = await loadMachine(options.machine);
-  const signalled = firstStopSignal();
-  const { cluster, key, data, listen, acceptNewResults, maxClients, maxClientsPerKey } = options;
+  const signalled = firstSignal();
+  const logger = stderrLogger(options.logFormat);
+  let monitored: Monitored | undefined = undefined;
+  using endpoints =
+    options.metrics &&
+    (await listen(
+      options.metrics,
+      '--metrics',
+      metricsEndpoints(() => monitored),
+    ));
+  const { cluster, key, data, acceptNewResults, maxClients, maxClientsPerKey } = options;
   const replica = await openReplica({
     cluster,
     key,
     data,
-    listen,
+    listen: options.listen,
     acceptNewResults,
     machine,
     tls: tlsFiles(options),
     connections: { maxClients, maxClientsPerKey },
-    logger: stderrLogger,
+    logger,
   });
-  stderrLogger.info(
-    `${replica.id} is serving ${machine.name} from ${options.data} (process ${process.pid}).`,
-  );
+  monitored = replica;
+  const { id } = replica;
+  const metrics = endpoints && `${endpoints.url}metrics`;
+  const serving = `${id} is serving ${machine.name} from ${data} (process ${process.pid}).`;
+  const fields = { replica: id, machine: machine.name, data, pid: process.pid, metrics };
+  logEvent(logger, 'serving', metrics ? `${serving} Its metrics are at ${metrics}` : serving, fields);
 
   const stopped = signalled.then((signal) => {
-    stderrLogger.info(`${replica.id} is stopping on ${signal}.`);
+    logEvent(logger, 'stopping', `${id} is stopping on ${signal}.`, { signal });
     return replica.close();
   });
   await Promise.race([stopped, replica.closed]);
