@@ -8,6 +8,10 @@ const STAGE_BYTES = 2 * 2 ** 20;
 /** Undefined where the platform has no such flag. */
 const DIRECT = (constants.O_DIRECT as number | undefined) ?? 0;
 
+// O_DSYNC saves a trip to the thread pool. On macOS it leaves the data in the drive's cache, which only
+// libuv's fdatasync (F_FULLFSYNC there) flushes.
+const SYNCED = process.platform === 'linux' ? constants.O_DSYNC : 0;
+
 /** Shared by the process. There are as many as writes were ever under way at once. */
 const idleStages: Uint8Array[] = [];
 
@@ -33,7 +37,7 @@ export class BlockFile {
   #tail: Uint8Array = new Uint8Array();
 
   static async open(path: string, flags: number, isCached = false): Promise<BlockFile> {
-    if (!isCached) flags |= DIRECT;
+    flags |= SYNCED | (isCached ? 0 : DIRECT);
     try {
       return new BlockFile(path, flags, await open(path, flags, FILE_MODE));
     } catch (error) {
@@ -53,7 +57,7 @@ export class BlockFile {
     this.#tail = tail;
   }
 
-  /** Zeros follow to the end of a block, and at least `zeros` of them. The next call writes over those. */
+  /** Durable when done. Zeros follow to the end of a block, and at least `zeros` of them. The next call writes over those. */
   async append(parts: readonly Uint8Array[], zeros = 0): Promise<void> {
     const stage = takeStage();
     try {
@@ -71,19 +75,12 @@ export class BlockFile {
       }
       const padded = Math.min(inWholeBlocks(filled + zeros), STAGE_BYTES);
       await this.#write(stage.fill(0, filled, padded).subarray(0, padded));
+      if (SYNCED === 0) await this.#file.datasync();
       const whole = filled - (filled % BLOCK_BYTES);
       this.moveTo(this.#blockAt + filled, stage.slice(whole, filled));
     } finally {
       idleStages.push(stage);
     }
-  }
-
-  dropZeros(): Promise<void> {
-    return this.#file.truncate(this.#blockAt + this.#tail.length);
-  }
-
-  datasync(): Promise<void> {
-    return this.#file.datasync();
   }
 
   close(): Promise<void> {

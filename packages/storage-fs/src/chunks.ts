@@ -1,15 +1,15 @@
 import { closeSync, constants, fstatSync, openSync, read, readSync } from 'node:fs';
-import { mkdir, readdir, rename } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { XPaxosError } from '@xpaxos/core';
 import type { ChunkPart, Hash } from '@xpaxos/core';
-import { BlockFile } from './block-file.ts';
+import { BlockFile, inWholeBlocks } from './block-file.ts';
 import { CHUNKS_NAME } from './directory.ts';
-import { DIRECTORY_MODE, readAt, removeFile, syncDirectory } from './disk.ts';
+import { DIRECTORY_MODE, isBlank, readAt, removeFile, syncDirectory } from './disk.ts';
 import { errnoOf, ignoring } from './failures.ts';
-import { CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
+import { capacityIn, CHUNK_MAGIC, encodeFileHeader, FILE_HEADER_BYTES, SALT_BYTES } from './format.ts';
 import { deleting, inBackground } from './limit.ts';
 
 const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
@@ -30,6 +30,18 @@ function headerOf(hash: Hash, length: number): Buffer {
   return encodeFileHeader(CHUNK_MAGIC, { index: 0, capacity: length, salt });
 }
 
+/** Zeros fill the last block, since cutting them off would take another write and sync. */
+function chunkIn(file: Buffer, hash: Hash): Uint8Array | undefined {
+  if (file.length < FILE_HEADER_BYTES) return undefined;
+  const length = capacityIn(file);
+  const end = FILE_HEADER_BYTES + length;
+  const isWhole =
+    end <= file.length &&
+    headerOf(hash, length).equals(file.subarray(0, FILE_HEADER_BYTES)) &&
+    isBlank(file.subarray(end));
+  return isWhole ? new Uint8Array(file.buffer, file.byteOffset + FILE_HEADER_BYTES, length) : undefined;
+}
+
 /** The chunks of checkpoints, one file per hash. */
 export class Chunks {
   readonly #folder: string;
@@ -38,6 +50,8 @@ export class Chunks {
   readonly #sweeps = new Set<Set<Hash>>();
   #removal: { readonly hash: Hash; readonly finished: Promise<void> } | undefined;
   #nextSync: Promise<void> | undefined;
+  /** The folder, held open from the first put on. */
+  #handle: Promise<FileHandle> | undefined;
   #drafts = 0;
 
   static async open(directory: string): Promise<Chunks> {
@@ -108,15 +122,16 @@ export class Chunks {
     await deleting(() => this.#sweep(spared)).finally(() => this.#sweeps.delete(spared));
   }
 
+  /** Once no put is under way. */
+  async close(): Promise<void> {
+    await (await this.#handle)?.close();
+  }
+
   async #write(hash: Hash, chunk: Uint8Array, isReadSoon: boolean): Promise<void> {
     const draft = join(this.#folder, `${++this.#drafts}.tmp`);
     try {
       const file = await BlockFile.open(draft, NEW_FILE, isReadSoon);
-      await file
-        .append([headerOf(hash, chunk.length), chunk])
-        .then(() => file.dropZeros())
-        .then(() => file.datasync())
-        .finally(() => file.close());
+      await file.append([headerOf(hash, chunk.length), chunk]).finally(() => file.close());
       await rename(draft, join(this.#folder, hash));
     } catch (error) {
       await Promise.allSettled([removeFile(draft)]);
@@ -126,9 +141,13 @@ export class Chunks {
 
   /** One sync serves every rename that finished before it began. */
   #syncFolder(): Promise<void> {
-    return (this.#nextSync ??= inBackground(() => {
+    return (this.#nextSync ??= inBackground(async () => {
       this.#nextSync = undefined;
-      return syncDirectory(this.#folder);
+      this.#handle ??= open(this.#folder, 'r').catch((error: unknown) => {
+        this.#handle = undefined;
+        throw error;
+      });
+      await (await this.#handle).sync();
     }));
   }
 
@@ -138,13 +157,11 @@ export class Chunks {
     const file = openSync(path, 'r');
     try {
       const { size } = fstatSync(file);
-      if (size < FILE_HEADER_BYTES || size > FILE_HEADER_BYTES + MAX_CHUNK_BYTES) return undefined;
-      const bytes = await readAt({ read: (...range) => promisify(read)(file, ...range) }, path, 0, size);
-      const length = size - FILE_HEADER_BYTES;
-      if (bytes.length < size || !headerOf(hash, length).equals(bytes.subarray(0, FILE_HEADER_BYTES))) {
-        return undefined;
-      }
-      return new Uint8Array(bytes.buffer, bytes.byteOffset + FILE_HEADER_BYTES, length);
+      if (size > inWholeBlocks(FILE_HEADER_BYTES + MAX_CHUNK_BYTES)) return undefined;
+      return chunkIn(
+        await readAt({ read: (...range) => promisify(read)(file, ...range) }, path, 0, size),
+        hash,
+      );
     } finally {
       closeSync(file);
     }

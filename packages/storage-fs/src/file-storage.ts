@@ -209,11 +209,11 @@ class FileStorage implements Storage {
   async #close(): Promise<void> {
     await Promise.allSettled(this.#calls);
     if (this.#log === undefined) return;
-    const { lock, writer, reader } = this.#log;
+    const { lock, writer, reader, chunks } = this.#log;
     this.#log = undefined;
     // All records are durable already. Without the mark, the log is as a crash would have left it.
     if (this.#failure === undefined) await writer.markEnd().catch(() => undefined);
-    await Promise.allSettled([writer.close(), reader.close()]);
+    await Promise.allSettled([writer.close(), reader.close(), chunks.close()]);
     await lock.close();
   }
 

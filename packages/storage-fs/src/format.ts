@@ -71,6 +71,11 @@ export function encodeFileHeader(magic: string, { index, capacity, salt }: FileH
   return bytes;
 }
 
+/** Unchecked. */
+export function capacityIn(header: Buffer): number {
+  return header.readUInt32LE(16);
+}
+
 /** Every version keeps the magic, version and checksum in place, so a flipped bit never passes for a version. */
 export function decodeFileHeader(magic: string, bytes: Buffer, path: string): FileHeader {
   if (bytes.length < FILE_HEADER_BYTES) throw corrupt(path, bytes.length, 'the file ends inside its header');
@@ -87,7 +92,7 @@ export function decodeFileHeader(magic: string, bytes: Buffer, path: string): Fi
   }
   return {
     index: bytes.readUInt32LE(12),
-    capacity: bytes.readUInt32LE(16),
+    capacity: capacityIn(bytes),
     salt: Buffer.from(bytes.subarray(20, 28)),
   };
 }

@@ -21,14 +21,10 @@ const SEGMENT_GROWTH = 4;
 const SMALL_FRAME_BYTES = 32 * 1024;
 const SMALL_FRAMES_BEFORE_ZEROING = 8;
 
-// O_DSYNC saves a trip to the thread pool. On macOS it leaves the data in the drive's cache, which only
-// libuv's fdatasync (F_FULLFSYNC there) flushes.
-const WRITES_ARE_SYNCED = process.platform === 'linux';
-
 async function openForFrames({ path }: Segment, position: number): Promise<BlockFile> {
   const begun = position % BLOCK_BYTES;
   const tail = await withFile(path, 'r', (file) => readAt(file, path, position - begun, begun));
-  const file = await BlockFile.open(path, constants.O_WRONLY | (WRITES_ARE_SYNCED ? constants.O_DSYNC : 0));
+  const file = await BlockFile.open(path, constants.O_WRONLY);
   file.moveTo(position, tail);
   return file;
 }
@@ -95,7 +91,6 @@ export class Writer {
   async #writeFrame(kind: number, records: Records): Promise<Span[]> {
     const { parts, spans, length } = encodeFrame(this.#current.salt, this.#position, kind, records);
     await this.#file.append(parts, this.#zerosToFollow(length));
-    if (!WRITES_ARE_SYNCED) await this.#file.datasync();
     this.#position += length;
     return spans;
   }

@@ -31,6 +31,7 @@ test('a damaged, newer, cut or misplaced chunk gives undefined, and a put replac
   const damaged = [
     ...Array.from({ length: 32 * 8 }, (_, bit) => flipped(files, hash, bit >> 3, bit % 8).get(hash)),
     ...[0, 31, 32, 71].map((size) => files.get(hash).subarray(0, size)),
+    flipped(files, hash, 4095).get(hash),
     ofNewerVersion(files, hash).get(hash),
     files.get(hashOf(B)),
   ];
@@ -72,7 +73,7 @@ test('disk errors fail a put and leave no draft; EIO loses a chunk, a shortage d
   await log.put(A);
   let fault;
   intercept((name, proceed) => (name === fault[0] ? Promise.reject(systemError(fault[1])) : proceed()));
-  for (const name of ['open', 'writev', 'truncate', 'datasync', 'rename', 'sync']) {
+  for (const name of ['open', 'writev', 'rename', 'sync']) {
     fault = [name, 'ENOSPC'];
     await expect(log.put(A)).rejects.toMatchObject({ code: 'STORAGE_FAILED' });
     expect(stored(directory)).toEqual(names(A));
@@ -113,12 +114,18 @@ test('many parts are read in slices, between which other work runs', async () =>
   await log.close();
 });
 
-test('a put syncs the file, renames it and syncs the folder', async () => {
+test('a put writes the file durably, renames it and syncs the folder', async () => {
   const log = await openLog(scratch());
+  await log.put(B);
   const calls = [];
-  intercept((name, proceed) => proceed().finally(() => calls.push(name)));
+  intercept((name, proceed, _, [, flags]) =>
+    proceed().finally(() =>
+      calls.push(name === 'open' && flags & fs.constants.O_DSYNC ? 'open synced' : name),
+    ),
+  );
   await log.put(A);
-  expect(calls).toEqual(['open', 'writev', 'truncate', 'datasync', 'rename', 'open', 'sync']);
+  const writing = process.platform === 'linux' ? ['open synced', 'writev'] : ['open', 'writev', 'datasync'];
+  expect(calls).toEqual([...writing, 'rename', 'sync']);
   await log.close();
 });
 
