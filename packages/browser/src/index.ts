@@ -1,4 +1,4 @@
 export * from '@xpaxos/core/public';
-export { connect, connectLog, verifyEvidence, verifyReceipt } from './open.ts';
+export { connect, connectLog, generateKey, verifyEvidence, verifyReceipt } from './open.ts';
 
 export type { ConnectOptions, HandleOptions } from './open.ts';

@@ -4,6 +4,7 @@ import {
   LogHandle,
   logMachine,
   MachineHandle,
+  newKey,
   startClient,
   XPaxosError,
 } from '@xpaxos/core';
@@ -17,6 +18,7 @@ import type {
   Log,
   Logger,
   LogRecord,
+  NewKey,
   Transport,
 } from '@xpaxos/core';
 import { browserTransport } from '@xpaxos/transport-ws/browser';
@@ -67,6 +69,11 @@ export async function connect<Machine extends AnyMachine = AnyMachine>(
 /** Uses a log from outside. Resolves at once; calls wait for the cluster, each until its deadline. */
 export async function connectLog<Value = unknown>(options: HandleOptions): Promise<Log<Value>> {
   return await startClient({ ...wire(options), machine: logMachine }, LogHandle<Value>);
+}
+
+/** Makes the key of a new client. */
+export function generateKey(): Promise<NewKey> {
+  return Promise.resolve(newKey(nobleCrypto));
 }
 
 /** Checks what `log.receipt` gave, offline. Returns the record that it proves, or throws BAD_RECEIPT. */

@@ -14,6 +14,7 @@ export type ErrorCode =
   | 'INTERNAL'
   | 'MACHINE_FAILED'
   | 'MACHINE_MISMATCH'
+  | 'NO_QUORUM'
   | 'OVERLOADED'
   | 'REMOVED'
   | 'SESSION_EXPIRED'

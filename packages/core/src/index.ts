@@ -7,6 +7,7 @@ export { messageOf } from './errors.ts';
 export { checkEvidence } from './api/faults.ts';
 export { LogHandle } from './api/log-handle.ts';
 export { MachineHandle } from './api/machine-handle.ts';
+export { newKey } from './api/members/membership.ts';
 export { checkReceipt } from './api/records.ts';
 export { entryLogger, LOG_EVENTS, logEvent } from './log-events.ts';
 export { logMachine } from './machine/log-machine.ts';

@@ -88,6 +88,8 @@ export interface Transport {
    * stay open, and it goes on listening where it did.
    */
   update(members: Pick<TransportOptions, 'cluster' | 'replica'>): void;
+  /** Throws BAD_CONFIG if `start` would refuse this file, so that no change of members leads to it. */
+  check?(cluster: Cluster): void;
   /** Gives frames already sent a moment to leave, then ends every link. No event follows the call. */
   close(): Promise<void>;
 }

@@ -4,6 +4,7 @@ export { defineMachine } from './machine/define-machine.ts';
 export { nines } from './nines.ts';
 
 export type * from './api/log-types.ts';
+export type * from './api/members/types.ts';
 export type * from './api/metrics-types.ts';
 export type * from './api/types.ts';
 export type { Cluster } from './config/cluster.ts';

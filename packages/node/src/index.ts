@@ -1,4 +1,5 @@
 export * from '@xpaxos/core/public';
+export { generateKey } from './generate-key.ts';
 export { connect, connectLog, openLog, openReplica, verifyEvidence, verifyReceipt } from './open.ts';
 export { prometheusText } from './metrics/prometheus.ts';
 

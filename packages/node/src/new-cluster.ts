@@ -1,4 +1,4 @@
-import { parseCluster, type Cluster, type ClusterFile, type KeyFile } from '@xpaxos/core';
+import { newKey, parseCluster, type Cluster, type ClusterFile, type KeyFile } from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
 
 /** Every field of a cluster file that does not say who is in it. */
@@ -23,10 +23,10 @@ export function newCluster(
   extraClients: readonly ExtraClient[] = [],
 ): NewCluster {
   const keys = new Map<string, KeyFile>();
-  const newKey = (id: string): string => {
-    const secretKey = nativeCrypto.random(32);
-    keys.set(id, { version: 1, secretKey });
-    return nativeCrypto.signer(secretKey).publicKey;
+  const keyFor = (id: string): string => {
+    const { key, publicKey } = newKey(nativeCrypto);
+    keys.set(id, key);
+    return publicKey;
   };
   const file: ClusterFile = {
     ...settings,
@@ -35,10 +35,10 @@ export function newCluster(
     replicas: addresses.map((address, index) => ({
       id: `r${index}`,
       address,
-      publicKey: newKey(`r${index}`),
+      publicKey: keyFor(`r${index}`),
     })),
     clients: [{ id: 'client', role: 'client' }, { id: 'admin', role: 'admin' }, ...extraClients].map(
-      ({ id, role }) => ({ id, role, publicKey: newKey(id) }),
+      ({ id, role }) => ({ id, role, publicKey: keyFor(id) }),
     ),
   };
   return { cluster: parseCluster(file, nativeCrypto, 'The new cluster'), keys };

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { inMemory, overriding } from './support.ts';
 
 /**
- * A flaw may replace the `options` of `start`, some of the `events`, some members of each `link`, or `close`.
+ * A flaw may replace the `options` of `start`, some of the `events`, some members of each `link`, `update` or `close`.
  * It is given the sound ones.
  */
 function flawed(sound, flaw) {
@@ -21,6 +21,8 @@ function flawed(sound, flaw) {
       const relayed = Object.fromEntries(['opened', 'received', 'drained', 'closed'].map(onLink));
       return sound.start({ ...options, ...flaw.options?.(options) }, { ...heard, ...relayed });
     },
+    update: (members) =>
+      flaw.update ? flaw.update(sound, members, [...links.values()]) : sound.update(members),
     close: () => (flaw.close ? flaw.close(sound, [...links.values()], heard) : sound.close()),
   };
 }
@@ -64,13 +66,13 @@ const BROKEN = [
   ['ignores Link.close', 'either end closes', 'to be reported closed', { link: () => ({ close() {} }) }],
   ['reports from inside Link.close', 'either end closes', 'from inside Link.close',
     { link: (link, events) => ({ close() { events.closed(this); link.close(); } }) }],
-  ['never says that the old link closed', 'restarts', 'while another link', { events: () => ({ closed() {} }) }],
+  ['never says that the old link closed', 'restarts', 'link to that replica was open', { events: () => ({ closed() {} }) }],
   ['drops frames on close', 'already sent leave', 'the frames:', sending((link, frame) => setImmediate(() => link.send(frame)))],
   ['leaves its links open on close', 'already sent leave', 'to be reported closed',
     { close: async () => {}, events: () => ({ drained() {} }) }],
   ['reports its links closed after close', 'no event follows', 'after Transport.close',
     { close: (sound, links, events) => sound.close().then(() => links.forEach(events.closed)) }],
-  ['names no key', 'names the key', 'the peers', { link: () => ({ peer: '' }) }],
+  ['garbles the key', 'names the key', 'the peers', { link: (link) => ({ peer: link.peer.slice(1) }) }],
   ["takes a replica's key for that replica", 'may connect as a client', 'while another link',
     { link: (link) => ({ replica: link.replica ?? 1 }) }],
   ['admits a stranger', 'does not list', 'a link was opened', believingNewcomers('clients')],
@@ -99,6 +101,10 @@ const BROKEN = [
     { link: (link) => ({ close() { link.close(); this.send = () => { throw new Error('on purpose'); }; } }) }],
   ['counts bytes that have left', 'bufferedBytes', 'to fall to 0', { link: () => ({ bufferedBytes: 1 }) }],
   ['never says drained', 'bufferedBytes', 'for drained', { events: () => ({ drained() {} }) }],
+  ['ends its links on an update', 'keeps open links', 'the earlier link was closed',
+    { update: (sound, members, links) => (links.forEach((link) => link.close()), sound.update(members)) }],
+  ['dials by its first file', 'dials a new key', 'for a link to replica 0', { update() {} }],
+  ['admits by its first file', 'admits an added key', 'the revoked key got a link', { update() {} }],
 ];
 
 const checkFor = (rule) => transportChecks.find(({ name }) => name.includes(rule));

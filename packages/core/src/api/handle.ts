@@ -4,8 +4,11 @@ import { isRead } from '../client/check-reply.ts';
 import type { Source } from '../client/source.ts';
 import { XPaxosError } from '../errors.ts';
 import { encodeOperation, OperationKind } from '../machine/operations.ts';
+import type { Transport } from '../ports.ts';
 import { CALL_OPTIONS, submit } from './calls.ts';
 import { toFault } from './faults.ts';
+import { membershipOf } from './members/membership.ts';
+import type { Membership } from './members/types.ts';
 import { badOption, checkOptions } from './options.ts';
 import { clusterStatus, grantPardon } from './status.ts';
 import type { CallOptions, ClusterStatus, Events, Handle } from './types.ts';
@@ -15,6 +18,7 @@ const STATUS_TIMEOUT_MS = 3000;
 
 export interface HandleParts {
   readonly source: Source;
+  readonly transport: Pick<Transport, 'check'>;
   /** Stops the client or replica and releases its adapters. */
   readonly release: () => Promise<void>;
 }
@@ -27,6 +31,7 @@ function timeoutOf(options: CallOptions | undefined, usualMs: number): number {
 /** What every handle has: promises and events over a client or a replica. */
 export class BaseHandle implements Handle {
   readonly closed: Promise<XPaxosError | undefined>;
+  readonly members: Membership;
   readonly #parts: HandleParts;
   readonly #listeners: { [Name in keyof Events]: Set<(event: Events[Name]) => void> } = {
     members: new Set(),
@@ -40,6 +45,7 @@ export class BaseHandle implements Handle {
   constructor(parts: HandleParts) {
     const { core } = (this.#parts = parts).source;
     this.closed = new Promise((resolve) => (this.#onClosed = resolve));
+    this.members = membershipOf(core, (cluster) => parts.transport.check?.(cluster));
     core.listeners.add({
       epochBegan: () => this.#emit('members', core.options.verifier.roster.file),
       viewStarted: (view) => {

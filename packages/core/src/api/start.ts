@@ -65,7 +65,7 @@ export async function startClient<Handle extends BaseHandle>(
     client.core.close(new XPaxosError('CLOSED', 'The client was closed. Connect again to make calls.'));
     return transport.close();
   };
-  return new HandleClass({ source: new Source(client.core), release });
+  return new HandleClass({ source: new Source(client.core), transport, release });
 }
 
 /** A damaged log may have held promises that cannot be had back from peers, so none of it is trusted. */
@@ -144,6 +144,7 @@ export async function startReplica<Handle extends BaseHandle>(
     });
     const handle = new HandleClass({
       source: new Source(runtime.client, runtime.state),
+      transport,
       release: () => new Promise<void>((resolve) => runtime.close(resolve)).then(releaseAdapters),
     });
     const { roster } = verifier;

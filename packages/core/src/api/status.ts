@@ -65,7 +65,17 @@ function checkedDocket(verifier: Verifier, statuses: Statuses): Docket {
 
 export async function clusterStatus(core: ClientCore, timeoutMs: number): Promise<ClusterStatus> {
   const committed = await new Promise((resolve) => core.commitNoop(timeoutMs * (1 - POLL_SHARE), resolve));
-  const statuses = await poll(core, timeoutMs * POLL_SHARE);
+  const survey = await surveyReplicas(core, timeoutMs * POLL_SHARE);
+  if (!(committed instanceof XPaxosError)) return { canCommit: true, ...survey };
+  return { canCommit: false, problem: committed.message, ...survey };
+}
+
+/** What the replicas say of themselves. */
+export async function surveyReplicas(
+  core: ClientCore,
+  timeoutMs: number,
+): Promise<Omit<ClusterStatus, 'canCommit' | 'problem'>> {
+  const statuses = await poll(core, timeoutMs);
   if (core.closedBy) throw core.closedBy;
   const { verifier } = core.options;
   const { roster } = verifier;
@@ -91,8 +101,6 @@ export async function clusterStatus(core: ClientCore, timeoutMs: number): Promis
   });
   const { view } = core.router;
   return {
-    canCommit: !(committed instanceof XPaxosError),
-    ...(committed instanceof XPaxosError ? { problem: committed.message } : {}),
     epoch: roster.epoch,
     view: view > 0 ? view : null,
     primary: view > 0 ? roster.nameOf(roster.group(view).primary) : null,

@@ -4,6 +4,7 @@ import type { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Hash } from '../ports.ts';
 import type { FaultKind } from '../protocol/docket.ts';
+import type { Membership } from './members/types.ts';
 import type { Monitored } from './metrics-types.ts';
 
 export interface CallOptions {
@@ -153,6 +154,8 @@ export interface Handle extends AsyncDisposable {
   status(options?: Pick<CallOptions, 'timeoutMs'>): Promise<ClusterStatus>;
   /** Voids the evidence against a replica up to the present view. Needs an admin key. */
   pardon(replica: string, options?: Pick<CallOptions, 'timeoutMs'>): Promise<void>;
+  /** Reads and changes who is in the cluster. */
+  readonly members: Membership;
   /** Returns a function that removes the listener. */
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void;
   /** Rejects the calls still waiting and releases everything. */

@@ -82,18 +82,20 @@ const CERTIFICATE = v.pipe(
 const BOOLEAN = v.boolean('must be true or false, without quotes');
 const PEM = v.string('must be PEM text, as `xpaxos init` wrote it');
 
+const REPLICA_KEY = { publicKey: hex(64), certificate: v.optional(CERTIFICATE) };
+const REPLICA = { id: ID, address: ADDRESS, ...REPLICA_KEY };
+const CLIENT = { id: ID, role: ROLE, publicKey: hex(64) };
+
 const MEMBERS = {
-  replicas: list(
-    fields({
-      id: ID,
-      address: ADDRESS,
-      publicKey: hex(64),
-      certificate: v.optional(CERTIFICATE),
-      standby: v.optional(BOOLEAN),
-    }),
-    MAX_PEERS,
-  ),
-  clients: v.optional(list(fields({ id: ID, role: ROLE, publicKey: hex(64) }), MAX_CLIENTS), []),
+  replicas: list(fields({ ...REPLICA, standby: v.optional(BOOLEAN) }), MAX_PEERS),
+  clients: v.optional(list(fields(CLIENT), MAX_CLIENTS), []),
+};
+
+const MEMBER_PARTS = {
+  replica: fields(REPLICA),
+  client: fields(CLIENT),
+  key: fields(REPLICA_KEY),
+  address: fields({ address: ADDRESS }),
 };
 
 const CHANGE_RULE = 'must be hex digits, as `xpaxos members` wrote it';
@@ -152,7 +154,7 @@ function checkSizes({ windowBytes, maxOperationBytes }: Cluster, source: string)
   }
 }
 
-function checkMembers({ replicas, clients }: Cluster, crypto: Crypto, source: string): void {
+function checkMembers({ replicas, clients }: Members, crypto: Crypto, source: string): void {
   const owners = new Map<string, string>();
   const claim = (member: string, field: string, value: string): void => {
     const owner = owners.get(`${field} ${value}`);
@@ -196,6 +198,22 @@ export function parseCluster(input: unknown, crypto: Crypto, source = 'The clust
       `${flaw}. Put back the file as it was, and change members with \`xpaxos members\``,
     );
   return cluster;
+}
+
+/** Checks members as `parseCluster` would in a file. */
+export function checkMemberLists(members: Members, crypto: Crypto, source: string): void {
+  checkMembers(check(fields(MEMBERS), members, source), crypto, source);
+}
+
+/** Checks what a change says of one member. The secret `key` of a new key that was spread into it is left out. */
+export function parseMemberPart<Part extends keyof typeof MEMBER_PARTS>(
+  part: Part,
+  given: unknown,
+): v.InferOutput<(typeof MEMBER_PARTS)[Part]> {
+  const source = `The new ${part}`;
+  if (typeof given !== 'object' || given === null) throw badConfig(source, 'it must be an object');
+  const { key, ...document } = given as { key?: unknown };
+  return check(MEMBER_PARTS[part], document, source);
 }
 
 /** Checks a key file, given as JSON text or parsed. `source` names it in messages. */

@@ -16,6 +16,10 @@ export async function newCertificate(name: string): Promise<NonNullable<Key['tls
   return { cert, key };
 }
 
+export function pinOf({ cert }: NonNullable<Key['tls']>): string {
+  return hash('sha256', new X509Certificate(cert).raw);
+}
+
 /** Puts a certificate in each replica's key file, and pins it in the cluster file. */
 export async function withCertificates(plain: NewCluster): Promise<NewCluster> {
   const keys = new Map(plain.keys);
@@ -23,7 +27,7 @@ export async function withCertificates(plain: NewCluster): Promise<NewCluster> {
     plain.cluster.replicas.map(async (replica) => {
       const tls = await newCertificate(replica.id);
       keys.set(replica.id, { ...keys.get(replica.id)!, tls });
-      return { ...replica, certificate: hash('sha256', new X509Certificate(tls.cert).raw) };
+      return { ...replica, certificate: pinOf(tls) };
     }),
   );
   return { cluster: { ...plain.cluster, replicas }, keys };

@@ -4,7 +4,7 @@ import { demand, demandEqual } from './check.ts';
 import type { TransportProbe } from './transport-probe.ts';
 import type { TransportRig, TransportScripts } from './transport-rig.ts';
 
-const stranger = (): Signer => nativeCrypto.signer(nativeCrypto.random(32));
+export const stranger = (): Signer => nativeCrypto.signer(nativeCrypto.random(32));
 
 /** Names a member's key, but signs with another. */
 function pretending(member: Signer): Signer {

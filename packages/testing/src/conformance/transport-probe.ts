@@ -1,5 +1,5 @@
 import { XPaxosError } from '@xpaxos/core';
-import type { Link, LinkEvents, Transport, TransportOptions } from '@xpaxos/core';
+import type { Link, LinkEvents, PublicKey, ReplicaConfig, Transport, TransportOptions } from '@xpaxos/core';
 import type { Referee } from './check.ts';
 
 /** One adapter and what it has reported. The rules for events are watched throughout. */
@@ -14,6 +14,7 @@ export class TransportProbe {
   readonly drainedTo = new Map<Link, number>();
   readonly #transport: Transport;
   readonly #referee: Referee;
+  #replicas: readonly ReplicaConfig[] = [];
   #inside: string | undefined;
   #closing: Promise<void> | undefined;
   #isClosed = false;
@@ -25,12 +26,19 @@ export class TransportProbe {
   }
 
   start(options: TransportOptions): Promise<void> {
+    this.#replicas = options.cluster.replicas;
     return this.#referee.within('start to finish', this.#transport.start(options, this.#events()));
   }
 
   close(): Promise<void> {
     this.#isClosed = true;
     return (this.#closing ??= this.#referee.within('close to finish', this.#transport.close()));
+  }
+
+  update(members: Parameters<Transport['update']>[0]): void {
+    this.#replicas = members.cluster.replicas;
+    this.unreachable.clear();
+    this.#transport.update(members);
   }
 
   send(link: Link, ...frames: Uint8Array[]): void {
@@ -63,6 +71,11 @@ export class TransportProbe {
     });
   }
 
+  /** Indexes change with the members, and keys do not. */
+  #linkToKey(key: PublicKey | undefined): Link | undefined {
+    return [...this.open].find((link) => link.replica !== undefined && link.peer === key);
+  }
+
   #during(call: string, action: () => void): void {
     this.#inside = call;
     try {
@@ -82,7 +95,7 @@ export class TransportProbe {
     const notOpen = 'for a link that is not open';
     return {
       opened: (link) => {
-        const isOnly = link.replica === undefined || !this.linkTo(link.replica);
+        const isOnly = link.replica === undefined || !this.#linkToKey(link.peer);
         this.#event('opened', isOnly, 'while another link to that replica was open');
         this.opened.push(link);
         this.open.add(link);
@@ -97,7 +110,11 @@ export class TransportProbe {
       },
       closed: (link) => this.#event('closed', this.open.delete(link), notOpen),
       unreachable: (replica, reason) => {
-        this.#event('unreachable', !this.linkTo(replica), 'while a link to that replica was open');
+        this.#event(
+          'unreachable',
+          !this.#linkToKey(this.#replicas[replica]?.publicKey),
+          'while a link to that replica was open',
+        );
         this.#referee.note(reason instanceof XPaxosError, 'unreachable must be given an XPaxosError');
         this.unreachable.add(replica);
       },

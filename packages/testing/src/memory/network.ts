@@ -36,6 +36,7 @@ class Network implements MemoryNetwork {
         if (endpoint) this.#endpoints.delete(endpoint);
         endpoint?.close();
         endpoint = undefined;
+        this.#dialSoon();
         return new Promise((resolve) => setImmediate(resolve));
       },
     };
@@ -93,7 +94,12 @@ class Network implements MemoryNetwork {
     else if (!listener) refuse('UNREACHABLE', 'it is not running. Open it on the same network');
     else if (listener.options.cluster.id !== dialer.options.cluster.id) {
       refuse('WRONG_CLUSTER', 'what listens there belongs to another cluster. Use its cluster file');
-    } else if (listener.key !== target.publicKey || !listener.holdsKey) {
+    } else if (listener.key !== target.publicKey) {
+      refuse(
+        'WRONG_CLUSTER',
+        'what listens there has another key. Open it with its own, or use a newer cluster file',
+      );
+    } else if (!listener.holdsKey) {
       refuse('UNAUTHORIZED', "what listens there does not hold the replica's key. Open it with its own");
     } else if (!listener.admits(dialer)) {
       refuse('UNAUTHORIZED', 'its cluster file does not admit this key. Use a key that is listed there');

@@ -1,5 +1,5 @@
 import { XPaxosError } from '@xpaxos/core';
-import type { LinkEvents, Transport, TransportOptions } from '@xpaxos/core';
+import type { Cluster, LinkEvents, Transport, TransportOptions } from '@xpaxos/core';
 import { checkAddress } from './address.ts';
 import { DEFAULT_LIMITS, type ConnectionLimits } from './limits.ts';
 import { Mesh } from './mesh.ts';
@@ -31,8 +31,7 @@ export class MeshTransport implements Transport {
       );
     }
     const { replicas } = options.cluster;
-    for (const { address } of replicas) checkAddress(address);
-    checkPlaintext(options.cluster);
+    this.check(options.cluster);
     const { network, handshakeMs, limits = DEFAULT_LIMITS } = this.platformFor(options);
     const mesh = new Mesh({ ...options, ...limits, handshakeMs }, events, (to) => network.connect(to));
     const self = options.replica === undefined ? undefined : replicas[options.replica];
@@ -46,6 +45,11 @@ export class MeshTransport implements Transport {
       await this.close();
       throw error;
     }
+  }
+
+  check(cluster: Cluster): void {
+    for (const { address } of cluster.replicas) checkAddress(address);
+    checkPlaintext(cluster);
   }
 
   update(members: Parameters<Transport['update']>[0]): void {

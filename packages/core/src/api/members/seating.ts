@@ -1,0 +1,71 @@
+import type { ReplicaConfig } from '../../config/cluster.ts';
+import type { Roster } from '../../config/roster.ts';
+import { XPaxosError } from '../../errors.ts';
+import type { ClusterStatus, ReplicaStatus } from '../types.ts';
+import type { Step } from './plans.ts';
+
+/** The order of the voters, of whom the first t+1 make the first view. From `lagging` on they make no quorum. */
+const RANKS = ['wanted', 'primary', 'follower', 'fit', 'moved', 'convicted', 'lagging', 'down'] as const;
+
+export interface Seat {
+  readonly config: ReplicaConfig;
+  readonly rank: (typeof RANKS)[number];
+  readonly applied: number | null;
+  /** Why it cannot be counted on. */
+  readonly problem?: string;
+}
+
+type Survey = Pick<ClusterStatus, 'epoch' | 'faults' | 'replicas'>;
+
+function judge(
+  status: ReplicaStatus,
+  survey: Survey,
+  mark: number,
+  step: Step,
+): Pick<Seat, 'rank' | 'problem'> {
+  const { id, role, epoch, applied, problem } = status;
+  const faults = survey.faults.filter(({ replica }) => replica === id);
+  if (id === step.rotated)
+    return { rank: 'down', problem: 'It is down until it is restarted with its new key.' };
+  if (faults.some(({ kind }) => kind === 'fork'))
+    return { rank: 'down', problem: 'It is excluded for a fork. Repair and pardon it, or replace it.' };
+  if (problem !== undefined) return { rank: 'down', problem };
+  if (epoch !== survey.epoch || applied! < mark)
+    return { rank: 'lagging', problem: 'It lags behind the others. Let it catch up.' };
+  if (id === step.primary) return { rank: 'wanted' };
+  if (faults.length > 0) return { rank: 'convicted' };
+  if (id === step.moved) return { rank: 'moved' };
+  return { rank: role === 'primary' || role === 'follower' ? role : 'fit' };
+}
+
+/** The replicas after a step, in the order to give them. One is caught up if it has applied the position `mark`. */
+export function seatsAfter(roster: Roster, step: Step, survey: Survey, mark: number): Seat[] {
+  const seats = (step.replicas ?? roster.cluster.replicas).map((config): Seat => {
+    const status = survey.replicas.find(({ id }) => id === config.id);
+    if (!status) return { config, rank: 'down', applied: null };
+    return { config, applied: status.applied, ...judge(status, survey, mark, step) };
+  });
+  const place = ({ config, rank }: Seat): number => (config.standby ? RANKS.length : RANKS.indexOf(rank));
+  return seats.sort((a, b) => place(a) - place(b));
+}
+
+/** Why these seats would not work, if they would not. */
+export function objectionTo(seats: readonly Seat[], step: Step): XPaxosError | undefined {
+  const voters = seats.filter(({ config }) => !config.standby);
+  const unfit = voters.filter(({ problem }) => problem !== undefined);
+  const wanted = unfit.find(({ config }) => config.id === step.primary);
+  if (wanted)
+    return new XPaxosError('NO_QUORUM', `${wanted.config.id} cannot be primary now. ${wanted.problem!}`);
+  const [working, needed] = [voters.length - unfit.length, (voters.length + 1) / 2];
+  if (working >= needed || stopsLoneVoter(voters.length, unfit[0]?.config, step)) return undefined;
+  const causes = unfit.map(({ config, problem }) => `${config.id}: ${problem!}`).join(' ');
+  return new XPaxosError(
+    'NO_QUORUM',
+    `After this change ${working} of ${voters.length} voters would work, and ${needed} are needed. ${causes} Bring them back or replace them first.`,
+  );
+}
+
+/** Its key cannot be changed in any other way. */
+export function stopsLoneVoter(voters: number, first: ReplicaConfig | undefined, step: Step): boolean {
+  return voters === 1 && step.rotated !== undefined && first?.id === step.rotated;
+}

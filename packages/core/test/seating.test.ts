@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { objectionTo, seatsAfter } from '../src/api/members/seating.ts';
+
+function seatsOf(step, faults) {
+  const roles = ['primary', 'follower', 'follower', 'passive', 'passive'];
+  const replicas = roles.map((role, index) => ({ id: `r${index}`, role, epoch: 0, applied: 9 }));
+  const proven = Object.entries(faults).map(([replica, kind]) => ({ replica, kind }));
+  return seatsAfter({ cluster: { replicas } }, step, { epoch: 0, replicas, faults: proven }, 9);
+}
+
+test('the convicted come after the fit, and the excluded last', () => {
+  const seats = seatsOf({}, { r0: 'fork', r1: 'divergence' });
+  expect(seats.map(({ config }) => config.id)).toEqual(['r2', 'r3', 'r4', 'r1', 'r0']);
+});
+
+test('an excluded replica makes no quorum, and one that has repaired itself does', () => {
+  const step = { rotated: 'r4' };
+  expect(objectionTo(seatsOf(step, { r0: 'fork', r1: 'divergence' }), step)).toBeUndefined();
+  expect(objectionTo(seatsOf(step, { r0: 'fork', r1: 'fork' }), step)?.message).toMatch(
+    /2 of 5 voters would work, and 3 are needed. r0: It is excluded/,
+  );
+});
