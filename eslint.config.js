@@ -92,7 +92,7 @@ export default defineConfig(
   boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
   boundary(
     'packages/node',
-    ours('@xpaxos/(core|core/backup|core/public|crypto|examples|storage-fs|transport-ws)'),
+    ours('@xpaxos/(core|core/backup|core/public|crypto|examples|examples/ports|storage-fs|transport-ws)'),
   ),
   boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
   boundary(

@@ -225,6 +225,9 @@ importers:
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0
+      valibot:
+        specifier: ^1.6.0
+        version: 1.6.0(typescript@5.9.3)
 
   packages/sim:
     dependencies:

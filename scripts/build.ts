@@ -19,13 +19,27 @@ function removeAllBut(keep: readonly string[]): void {
 }
 
 const scripts = await bundle({
-  entryPoints: { ...LIBRARY, cli: 'packages/node/src/cli/main.ts' },
+  entryPoints: {
+    ...LIBRARY,
+    cli: 'packages/node/src/cli/main.ts',
+    'demo-replica': 'packages/node/src/demo/replica.ts',
+  },
   outdir: DIST,
   // One copy of each class, so that `instanceof` holds across entry points.
   splitting: true,
 });
 
+const page = await bundle({
+  entryPoints: ['index.html', 'app.ts', 'style.css'].map(
+    (name) => `packages/node/src/dashboard/page/${name}`,
+  ),
+  outdir: join(DIST, 'dashboard'),
+  platform: 'browser',
+  target: 'es2022',
+  loader: { '.html': 'copy' },
+});
+
 if (!process.argv.includes('--quick')) {
   const { writeDeclarations } = await import('./declarations.ts');
-  removeAllBut([...scripts, ...writeDeclarations(LIBRARY, DIST)]);
+  removeAllBut([...scripts, ...page, ...writeDeclarations(LIBRARY, DIST)]);
 }

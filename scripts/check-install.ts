@@ -1,10 +1,12 @@
 // Checks the package as users get it. It lints the tarball, installs it by following the guide, and installs
 // the last commit (not the working tree) from git. Then it uses the types, the imports and the command of each.
 import assert from 'node:assert/strict';
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { freePorts } from '../packages/examples/src/demo/processes.ts';
@@ -46,6 +48,26 @@ function lint(tarball: string): void {
   console.log('publint and attw find no problem.');
 }
 
+/** The page and the demo's replica are files of their own, which the package must hold. */
+async function checkDemo(xpaxos: string, cwd: string): Promise<void> {
+  const demo = spawn(xpaxos, ['demo'], {
+    cwd,
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+    timeout: TIMEOUT_MS,
+  });
+  const exited = once(demo, 'exit');
+  let page = '';
+  for await (const line of createInterface(demo.stdout)) {
+    const url = /^Open (\S+)/.exec(line)?.[1];
+    if (url === undefined) continue;
+    page = await (await fetch(url)).text();
+    demo.kill();
+  }
+  assert.deepEqual(await exited, [0, null]);
+  assert.match(page, /Faults until anarchy/);
+}
+
 /** `project` is `installed`, or a folder within it. */
 async function use(route: string, installed: string, project: string): Promise<void> {
   copyFileSync(join(ROOT, 'packages/node/test/fixtures/consumer.ts'), join(project, 'consumer.ts'));
@@ -84,6 +106,7 @@ async function checkTarballRoute(folder: string, tarball: string): Promise<void>
 
   const project = newProject(join(folder, 'consumer'));
   await use('the tarball', folder, project);
+  await checkDemo(join(folder, 'node_modules/.bin/xpaxos'), project);
   const problems = snippetProblems(pages, project);
   assert(problems.length === 0, `Code in the documentation does not compile:\n${problems.join('\n')}`);
   console.log('The code in the documentation compiles.');

@@ -144,7 +144,7 @@ test('a primary that is cut off is not ready, and its follower says why the view
   await pass(2000);
   expect(await metricsOf('r0')).toMatchObject({
     ready: false,
-    problem: expect.any(String),
+    problem: expect.stringContaining('cannot reach r1, r2'),
     margin: margin(0, 1),
   });
   expect(await metricsOf('r1')).toMatchObject({

@@ -7,7 +7,7 @@ import { pardonText, type Pardon } from '../wire/evidence.ts';
 import type { MessageOf } from '../wire/messages.ts';
 import type { Verifier } from '../wire/verifier.ts';
 import { toFault } from './faults.ts';
-import type { ClusterStatus, ReplicaStatus } from './types.ts';
+import type { ClusterStatus, Fault, ReplicaStatus } from './types.ts';
 
 type Statuses = ReadonlyMap<ReplicaIndex, MessageOf<'status'>>;
 
@@ -107,6 +107,14 @@ export async function surveyReplicas(
     faults: checkedDocket(verifier, statuses).evidence.map((evidence) => toFault(roster, evidence)),
     replicas,
   };
+}
+
+/** Writes nothing to the log. Gives undefined if only liars may have answered. */
+export async function provenFaults(core: ClientCore, timeoutMs: number): Promise<Fault[] | undefined> {
+  const statuses = await poll(core, timeoutMs);
+  const { verifier } = core.options;
+  if (statuses.size <= verifier.roster.t) return undefined;
+  return checkedDocket(verifier, statuses).evidence.map((evidence) => toFault(verifier.roster, evidence));
 }
 
 /** Needs no log entry, since exclusions may have left no group that can commit. */

@@ -190,6 +190,8 @@ export class Monitor {
     const { roster, protocol, state } = watched;
     if (this.isStopped) return 'It has stopped.';
     if (!protocol.standing.isFit) return problemOf(protocol.standing) ?? 'It is shutting down.';
+    const missing = roster.everyone.filter((index) => !seen[index]).map((index) => roster.nameOf(index));
+    if (missing.length > roster.t) return `It cannot reach ${missing.join(', ')}, and so has no quorum.`;
     if (state.startView === 0 && roster.epoch === 0)
       return `The cluster is not founded yet, which needs all ${roster.n} replicas once.`;
     if (state.startView < state.view) return `View ${state.view} has not started.`;

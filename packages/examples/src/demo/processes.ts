@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+
+export { freePorts } from './ports.ts';
 
 export const CLI = fileURLToPath(new URL('../../../../dist/cli.js', import.meta.url));
 
@@ -60,26 +60,4 @@ export async function until<T>(
     await sleep(25);
   }
   throw new Error(`Waited ${timeoutMs / 1000} s for ${what}.`);
-}
-
-async function isFree(port: number): Promise<boolean> {
-  const server = createServer().listen(port, '127.0.0.1');
-  try {
-    await once(server, 'listening');
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return false;
-    throw error;
-  }
-  await once(server.close(), 'close');
-  return true;
-}
-
-/** These lie below the ephemeral range, so no outgoing connection takes one while its replica is down. */
-export async function freePorts(count: number): Promise<number[]> {
-  const ports = new Set<number>();
-  while (ports.size < count) {
-    const port = randomInt(20_000, 30_000);
-    if (await isFree(port)) ports.add(port);
-  }
-  return [...ports];
 }

@@ -4,6 +4,7 @@ import { description, version } from '../../../../package.json';
 import type { ExtraClient } from '../new-cluster.ts';
 import { parseAddress } from './address-option.ts';
 import { call, pardon, status, type CallFlags } from './client-commands.ts';
+import { dashboard, demo } from './dashboard-commands.ts';
 import { EXIT_CODES_HELP } from './exit-codes.ts';
 import { init } from './init.ts';
 import { BUILT_IN_NAMES } from './load-machine.ts';
@@ -91,6 +92,23 @@ function addCall(program: Command, name: string, noun: string, kind: 'commands' 
     );
 }
 
+function addPages(program: Command): void {
+  const port = (): Option =>
+    new Option('--port <port>', 'of the page, on 127.0.0.1 (default: a free one)').argParser(
+      wholeNumberUpTo(65_535),
+    );
+  memberCommand(program, 'dashboard', 'watch the cluster on a local page', "a client's")
+    .addOption(port())
+    .option('--json', "print the page's address as JSON")
+    .action(dashboard);
+  program
+    .command('demo')
+    .description('run a throwaway cluster, with a page to crash, partition or corrupt its replicas')
+    .option('--ui', 'open the page in a browser, besides printing its address')
+    .addOption(port())
+    .action(demo);
+}
+
 function addNines(program: Command): void {
   program
     .command('nines')
@@ -170,6 +188,7 @@ export function createProgram(output: OutputConfiguration = {}): Command {
     .option('--json', 'print JSON')
     .addOption(timeout('60s'))
     .action(upgrade);
+  addPages(program);
   addNines(program);
   return program;
 }
