@@ -1,11 +1,10 @@
-import { concatBytes } from '@noble/hashes/utils.js';
 import type { Crypto, Hash, Signature, Signer } from '../ports.ts';
 import { change, type Change } from './change.ts';
 import { bytes, count, decode, encode, hex, mapped, oneOf, optional, struct, text } from './codec.ts';
 import type { Codec, TypeOf } from './codec.ts';
 import type { SparingCrypto } from './hashing.ts';
 import { BUNDLE_WEIGHT, OPERATION_WEIGHT } from './limits.ts';
-import { Documents } from './msgpack.ts';
+import { Documents, joinPacked } from './msgpack.ts';
 
 export const sessionId = text(32);
 
@@ -74,7 +73,7 @@ export function sealBundle(
   crypto: Crypto,
 ): Bundle {
   const { operations, version } = contents;
-  const body = concatBytes(encode(header, { ...contents, version, count: operations.length }), ...operations);
+  const body = joinPacked(encode(header, { ...contents, version, count: operations.length }), operations);
   return parse(body, (digest) => signer.sign(bundleText(cluster, digest)), crypto);
 }
 

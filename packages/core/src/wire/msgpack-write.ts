@@ -5,7 +5,7 @@ const SHORT_TEXT = 64;
 
 const utf8 = new TextEncoder();
 
-function mostBytes(plain: unknown): number {
+export function mostBytes(plain: unknown): number {
   if (typeof plain === 'string') return MAX_HEADER_BYTES + 3 * plain.length;
   if (typeof plain !== 'object' || plain === null) return MAX_HEADER_BYTES;
   if (!Array.isArray(plain)) return MAX_HEADER_BYTES + (plain as Uint8Array).length;
@@ -23,6 +23,8 @@ function sizeOf(unsigned: number): number {
 export class Packer {
   /** Lower it to take back what was added. */
   length = 0;
+  /** Bytes of which only the header is added, and the offset in the untaken bytes where they belong. */
+  readonly hole: { bytes: Uint8Array | undefined; at: number } = { bytes: undefined, at: 0 };
   /** All before this was taken, and belongs to others. */
   private start = 0;
   private capacity = 0;
@@ -109,10 +111,12 @@ export class Packer {
 
   addBytes(bytes: Uint8Array): void {
     const { length } = bytes;
-    this.makeRoom(MAX_HEADER_BYTES + length);
+    const isHole = bytes === this.hole.bytes;
+    this.makeRoom(MAX_HEADER_BYTES + (isHole ? 0 : length));
     this.writeSized(0xc4, length, sizeOf(length));
+    if (isHole) this.hole.at = this.untaken;
     // Even an empty array may be unreadable, if its buffer was transferred.
-    if (length > 0) this.addPacked(bytes);
+    else if (length > 0) this.addPacked(bytes);
   }
 
   addPacked(document: Uint8Array): void {
@@ -130,12 +134,17 @@ export class Packer {
     if (this.length + bytes > this.capacity) this.grow(bytes);
   }
 
+  /** Moves the untaken bytes to a buffer of their own, with `margin` unused bytes on either side. */
+  makeOwnRoom(bytes: number, margin: number): void {
+    this.parked ??= { buffer: this.buffer, start: this.start };
+    this.moveTo(new ArrayBuffer(bytes + 2 * margin), margin);
+  }
+
   private grow(bytes: number): void {
     // Within a document, the small items that follow a large one must not move it again.
     const capacity = this.untaken > 0 ? 2 * this.untaken + bytes + (bytes >> 5) : bytes;
-    const isLarge = this.parked !== undefined || capacity > SLAB_BYTES / 4;
-    if (isLarge) this.parked ??= { buffer: this.buffer, start: this.start };
-    this.moveTo(new ArrayBuffer(isLarge ? capacity : SLAB_BYTES), 0);
+    if (this.parked || capacity > SLAB_BYTES / 4) this.makeOwnRoom(capacity, 0);
+    else this.moveTo(new ArrayBuffer(SLAB_BYTES), 0);
   }
 
   private moveTo(buffer: ArrayBuffer, start: number): void {
@@ -163,13 +172,4 @@ export class Packer {
     if (length >= 32) this.writeSized(0xd9, length, sizeOf(length));
     else this.target[this.length++] = 0xa0 + length;
   }
-}
-
-const shared = new Packer();
-
-/** Encodes one document, as `Packer.add` and `take` do. */
-export function pack(plain: unknown): Uint8Array {
-  shared.makeRoom(mostBytes(plain));
-  shared.add(plain);
-  return shared.take();
 }

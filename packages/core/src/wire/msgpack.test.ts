@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Packr } from 'msgpackr';
 import { expect, test } from 'vitest';
 import { Malformed } from '../errors.ts';
-import { MESSAGE_LIMITS, pack, unpack } from './msgpack.ts';
+import { joinPacked, MESSAGE_LIMITS, pack, unpack } from './msgpack.ts';
 
 const reference = new Packr({ useRecords: false });
 const hex = (digits) => Uint8Array.from(Buffer.from(digits, 'hex'));
@@ -62,7 +62,7 @@ test('a result never changes, and a small one holds on to little memory', () => 
   const results = sizes.map((size, index) => pack(new Uint8Array(size).fill(index)));
   results.forEach((bytes, index) => {
     expect(Buffer.alloc(sizes[index], index).equals(unpack(bytes))).toBe(true);
-    expect(bytes.buffer.byteLength).toBeLessThanOrEqual(Math.max(bytes.length + 8, 64 * 1024));
+    expect(bytes.buffer.byteLength).toBeLessThanOrEqual(Math.max(bytes.length + 4096 + 8, 64 * 1024));
   });
 });
 
@@ -146,4 +146,25 @@ test('changed bytes are Malformed, or decode as another implementation has them'
   });
   fc.assert(property, { seed: 3, numRuns: 1500 });
   expect(verdicts.size).toBe(2);
+});
+
+test('a large result is packed again without a copy, once, and no earlier result changes', () => {
+  const core = joinPacked(Uint8Array.of(1), [new Uint8Array(70_000).fill(2)]);
+  const inner = pack(['before', [core], 'after']);
+  const outer = pack([7, inner, null]);
+  const again = pack(['x'.repeat(40), core, 0]);
+  const tooWide = pack(['y'.repeat(3000), outer]);
+  const twice = pack([outer, outer]);
+  const results = [inner, outer, again, tooWide, twice];
+  expect(results.map(({ buffer }) => buffer === core.buffer)).toEqual([true, true, false, false, false]);
+  const expected = Buffer.alloc(70_001, 2).fill(1, 0, 1);
+  const expectedInner = reference.pack(['before', [expected], 'after']);
+  const expectedOuter = reference.pack([7, expectedInner, null]);
+  [
+    expectedInner,
+    expectedOuter,
+    reference.pack(['x'.repeat(40), expected, 0]),
+    reference.pack(['y'.repeat(3000), expectedOuter]),
+    reference.pack([expectedOuter, expectedOuter]),
+  ].forEach((bytes, at) => expect(bytes.equals(results[at])).toBe(true));
 });

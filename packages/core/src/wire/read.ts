@@ -1,8 +1,7 @@
-import { concatBytes } from '@noble/hashes/utils.js';
 import type { Crypto, Hash, PublicKey } from '../ports.ts';
 import { bytes, count, encode, hex, mapped, struct, type Codec, type TypeOf } from './codec.ts';
 import { BUNDLE_WEIGHT, OPERATION_WEIGHT } from './limits.ts';
-import { Documents } from './msgpack.ts';
+import { Documents, joinPacked } from './msgpack.ts';
 
 /** A read's body is this, and then its queries end to end. */
 const header = struct({
@@ -30,7 +29,7 @@ function parse(body: Uint8Array, crypto: Crypto): ReadRequest {
 
 export function makeRead(key: PublicKey, operations: readonly Uint8Array[], crypto: Crypto): ReadRequest {
   const fields = { key, nonce: crypto.random(16), count: operations.length };
-  return parse(concatBytes(encode(header, fields), ...operations), crypto);
+  return parse(joinPacked(encode(header, fields), operations), crypto);
 }
 
 export const readRequest: Codec<ReadRequest> = mapped(bytes, parse, ({ body }) => body);

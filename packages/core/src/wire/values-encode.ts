@@ -110,8 +110,9 @@ class Walk {
   }
 
   private object(value: object): void {
-    if (value instanceof Plain) return value.addTo(this.packer);
+    // First, since asking a proxy for its prototype is slow.
     const standIn = standInBehind(value);
+    if (!standIn && value instanceof Plain) return value.addTo(this.packer);
     if (!standIn && value instanceof Uint8Array) {
       // A subclass may say anything of its length, and change it between two readings.
       const isPlain = Object.getPrototypeOf(value) === Uint8Array.prototype;
