@@ -2,6 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle, ROOT } from './bundle.ts';
+import { requiringCommonJs } from './common-js.ts';
 
 const DIST = join(ROOT, 'dist');
 const LIBRARY = {
@@ -27,6 +28,7 @@ const scripts = await bundle({
   outdir: DIST,
   // One copy of each class, so that `instanceof` holds across entry points.
   splitting: true,
+  plugins: [requiringCommonJs(DIST)],
 });
 
 const page = await bundle({
