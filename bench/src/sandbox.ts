@@ -73,6 +73,11 @@ export class Sandbox {
       .map(({ name }) => name);
   }
 
+  refuseCasualties(): void {
+    const casualties = this.casualties();
+    if (casualties.length > 0) throw new Error(`${casualties.join(' and ')} stopped during the run.`);
+  }
+
   /** The id of each process that has not ended, by name. */
   running(): Map<string, number> {
     const alive = this.children.filter(
@@ -139,5 +144,23 @@ export async function freePortRange(count: number): Promise<number> {
     const failure = results.find((result) => result.status === 'rejected');
     if (!failure) return first;
     if (attempt === 20) throw new Error(`Found no free ports on loopback (${String(failure.reason)}).`);
+  }
+}
+
+/** Fails if a process stopped by itself meanwhile, shows the logs after any failure, and removes everything. */
+export async function inSandbox<Result>(
+  dir: string,
+  use: (sandbox: Sandbox) => Promise<Result>,
+): Promise<Result> {
+  const sandbox = new Sandbox(dir);
+  try {
+    const result = await use(sandbox);
+    sandbox.refuseCasualties();
+    return result;
+  } catch (error) {
+    console.error(sandbox.logs());
+    throw error;
+  } finally {
+    await sandbox.close();
   }
 }

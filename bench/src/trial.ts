@@ -64,8 +64,7 @@ export class Trial {
       const costsPer = await meter(this.sandbox!, this.target!);
       const share = concurrency === 1 && this.concurrencies.length > 1 ? LONE_RUN : 1;
       const run = await this.run(concurrency, share);
-      const lost = this.sandbox!.casualties();
-      if (lost.length > 0) throw new Error(`${lost.join(' and ')} stopped during the run.`);
+      this.sandbox!.refuseCasualties();
       const endedEarly = run.operations >= this.mostWrites(share);
       return { ...run, endedEarly, costs: await costsPer(run.operations) };
     } catch (error) {

@@ -2,8 +2,7 @@ import { existsSync, renameSync, statfsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, ClusterStatus, ReplicaStatus } from 'xpaxos';
 import { Deployment } from '../deployment.ts';
-import { Sandbox } from '../sandbox.ts';
-import type { Server } from '../sandbox.ts';
+import { inSandbox, type Sandbox, type Server } from '../sandbox.ts';
 import { DEFAULT_SETUP } from '../system.ts';
 import { CheckpointWatch } from './checkpoint-watch.ts';
 import { figure } from './format.ts';
@@ -48,9 +47,8 @@ export class Rig {
   }
 
   /** Runs `measure` under load on a fresh cluster, checks the final count, and removes everything. */
-  static async run<Result>(setup: Setup, measure: (rig: Rig) => Promise<Result>): Promise<Result> {
-    const sandbox = new Sandbox(setup.dir);
-    try {
+  static run<Result>(setup: Setup, measure: (rig: Rig) => Promise<Result>): Promise<Result> {
+    return inSandbox(setup.dir, async (sandbox) => {
       const deployment = await Deployment.create(sandbox, { ...DEFAULT_SETUP, t: setup.t ?? 1 });
       await using client = await deployment.connect();
       const rig = new Rig(setup, sandbox, deployment, client);
@@ -60,12 +58,7 @@ export class Rig {
       const result = await measure(rig);
       await rig.finish();
       return result;
-    } catch (error) {
-      console.error(sandbox.logs());
-      throw error;
-    } finally {
-      await sandbox.close();
-    }
+    });
   }
 
   async start(id: string): Promise<void> {
@@ -153,8 +146,7 @@ export class Rig {
 
   private checkHealth(): void {
     if (this.load.failure) throw this.load.failure;
-    const casualties = this.sandbox.casualties();
-    if (casualties.length > 0) throw new Error(`${casualties.join(' and ')} stopped during the run.`);
+    this.sandbox.refuseCasualties();
     const { bavail, bsize } = statfsSync(this.sandbox.directory);
     if (bavail * bsize < LEAST_FREE_GIB * 2 ** 30) {
       throw new Error(

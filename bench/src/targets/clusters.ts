@@ -1,6 +1,6 @@
 import { Deployment, REPLICAS } from '../deployment.ts';
 import type { RigOptions } from '../endurance/rig.ts';
-import { Sandbox } from '../sandbox.ts';
+import type { Sandbox } from '../sandbox.ts';
 import { DEFAULT_SETUP } from '../system.ts';
 import { etcd } from '../systems/etcd.ts';
 
@@ -8,24 +8,6 @@ export const PATIENT = { timeoutMs: 60_000 };
 
 export interface TargetOptions extends RigOptions {
   readonly repeats: number;
-}
-
-export async function inSandbox<Result>(
-  dir: string,
-  use: (sandbox: Sandbox) => Promise<Result>,
-): Promise<Result> {
-  const sandbox = new Sandbox(dir);
-  try {
-    const result = await use(sandbox);
-    const casualties = sandbox.casualties();
-    if (casualties.length > 0) throw new Error(`${casualties.join(' and ')} stopped during the run.`);
-    return result;
-  } catch (error) {
-    console.error(sandbox.logs());
-    throw error;
-  } finally {
-    await sandbox.close();
-  }
 }
 
 /** Three replicas, less the one that the caller will embed. */

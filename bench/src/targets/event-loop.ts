@@ -3,7 +3,8 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { VALUE_BYTES } from '../endurance/workloads.ts';
-import { deploy, inSandbox, PATIENT, type TargetOptions } from './clusters.ts';
+import { inSandbox } from '../sandbox.ts';
+import { deploy, PATIENT, type TargetOptions } from './clusters.ts';
 import { perSecond, repeated, timeOf } from './timing.ts';
 import { report } from './verdict.ts';
 

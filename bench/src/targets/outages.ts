@@ -5,9 +5,10 @@ import { listGroups } from '@xpaxos/core/internal';
 import { deadline } from '../deadline.ts';
 import { Rig } from '../endurance/rig.ts';
 import { appending, VALUE_BYTES } from '../endurance/workloads.ts';
+import { inSandbox } from '../sandbox.ts';
 import { connectTo, startEtcd } from '../systems/etcd.ts';
 import { serverNames } from '../systems/peers.ts';
-import { inSandbox, requireEtcd, type TargetOptions } from './clusters.ts';
+import { requireEtcd, type TargetOptions } from './clusters.ts';
 import { inTurn, repeated } from './timing.ts';
 import { report } from './verdict.ts';
 

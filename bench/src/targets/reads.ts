@@ -2,10 +2,11 @@ import { randomBytes } from 'node:crypto';
 import type { IRangeResponse } from 'etcd3';
 import type { kv } from '@xpaxos/examples';
 import { VALUE_BYTES } from '../endurance/workloads.ts';
+import { inSandbox } from '../sandbox.ts';
 import { connectTo, startEtcd } from '../systems/etcd.ts';
 import { serverNames } from '../systems/peers.ts';
 import { spreadOf } from '../statistics.ts';
-import { deploy, inSandbox, PATIENT, requireEtcd, type TargetOptions } from './clusters.ts';
+import { deploy, PATIENT, requireEtcd, type TargetOptions } from './clusters.ts';
 import { inTurn, perSecond } from './timing.ts';
 import { report } from './verdict.ts';
 
@@ -35,6 +36,8 @@ export async function reads({ dir, concurrency, repeats }: TargetOptions): Promi
 
     const { urls, leader } = await startEtcd(sandbox, serverNames('e', 1));
     const etcd = connectTo(urls[leader]!);
+    // As before its writes in `bench`: etcd keeps what it reads in the page cache.
+    await sandbox.warmPageCache();
     for (let at = 0; at < KEYS.length; at += GETS_PER_TRANSACTION) {
       const success = KEYS.slice(at, at + GETS_PER_TRANSACTION).map((key) => ({
         request_put: { key: Buffer.from(key), value: randomBytes(VALUE_BYTES) },

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Log } from 'xpaxos';
 import { VALUE_BYTES, VALUES_PER_MIB } from '../endurance/workloads.ts';
-import { deploy, inSandbox, PATIENT, type TargetOptions } from './clusters.ts';
+import { inSandbox } from '../sandbox.ts';
+import { deploy, PATIENT, type TargetOptions } from './clusters.ts';
 import { tailRate } from './records.ts';
 import { repeated } from './timing.ts';
 import { report } from './verdict.ts';

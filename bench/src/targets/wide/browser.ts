@@ -6,7 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Page } from 'playwright-core';
 import { findChromium, MISSING_CHROMIUM } from '../../../../scripts/find-chromium.ts';
-import { deploy, inSandbox, type TargetOptions } from '../clusters.ts';
+import { inSandbox } from '../../sandbox.ts';
+import { deploy, type TargetOptions } from '../clusters.ts';
 import { printHeading, printTimings } from './table.ts';
 
 /** The built package, as a bundler gives it to an application, and the suite. */

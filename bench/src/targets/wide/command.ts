@@ -1,5 +1,6 @@
 import { CLI } from '../../deployment.ts';
-import { deploy, inSandbox, PATIENT, type TargetOptions } from '../clusters.ts';
+import { inSandbox } from '../../sandbox.ts';
+import { deploy, PATIENT, type TargetOptions } from '../clusters.ts';
 import { inTurn, timeOf } from '../timing.ts';
 import { report } from '../verdict.ts';
 

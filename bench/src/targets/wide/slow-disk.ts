@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { Deployment, REPLICAS } from '../../deployment.ts';
-import { inSandbox, PATIENT, type TargetOptions } from '../clusters.ts';
+import { inSandbox } from '../../sandbox.ts';
+import { PATIENT, type TargetOptions } from '../clusters.ts';
 import { timeLog } from './suite.ts';
 import { printHeading, printTimings } from './table.ts';
 

@@ -1,7 +1,8 @@
 import { kv } from '@xpaxos/examples';
 import type { Client } from 'xpaxos';
 import type { Deployment } from '../../deployment.ts';
-import { deploy, inSandbox, PATIENT, type TargetOptions } from '../clusters.ts';
+import { inSandbox } from '../../sandbox.ts';
+import { deploy, PATIENT, type TargetOptions } from '../clusters.ts';
 import { browser } from './browser.ts';
 import { command } from './command.ts';
 import { manyKeys } from './many-keys.ts';
