@@ -54,10 +54,10 @@ async function open(id) {
   });
 }
 
-async function pass(ms) {
-  for (let passed = 0; passed < ms; passed += 50) {
+async function pass(ms, step = 50) {
+  for (let passed = 0; passed < ms; passed += step) {
     for (let turns = 0; turns < 40; turns++) await turn();
-    vi.advanceTimersByTime(50);
+    vi.advanceTimersByTime(step);
   }
 }
 
@@ -85,7 +85,7 @@ afterAll(async () => {
 });
 
 test('nothing is probed until the figures are read, and the first reading is whole', async () => {
-  await pass(3000);
+  await pass(6000);
   expect(probes).toBe(0);
   const metrics = await metricsOf('r0');
   expect(metrics).toMatchObject({ id: 'r0', role: 'primary', view: 1, ready: true, margin: margin(2, 2) });
@@ -129,13 +129,13 @@ test('a disk that is slower than delta, and a clock that is off, each cost one f
 
 test('a broken link between two others lowers the margin of the replica that reaches both', async () => {
   faults.deaf = ['r1', 'r2'];
-  await pass(4000);
+  await pass(7000);
   const metrics = await metricsOf('r0');
   expect([conditions(metrics), metrics.margin]).toEqual([['ok', 'ok', 'ok'], margin(1, 1)]);
   faults.deaf = [];
   cluster.cut('r2');
   cluster.mend('r2');
-  await pass(3000);
+  await pass(6000);
   expect((await metricsOf('r0')).margin).toEqual(margin(2, 2));
 });
 
@@ -215,11 +215,8 @@ test('the manual has each metric, event and alert, and alerts use only metrics t
 });
 
 test('probes end five minutes after the last reading, and five more on peers', async () => {
-  for (let second = 0; second < 610; second++) {
-    vi.advanceTimersByTime(950);
-    await pass(50);
-  }
+  for (let second = 0; second < 620; second++) await pass(1000, 1000);
   const before = probes;
-  await pass(3000);
+  await pass(12_000, 1000);
   expect(probes).toBe(before);
 });

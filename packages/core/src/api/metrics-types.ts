@@ -80,6 +80,6 @@ export interface Metrics {
 }
 
 export interface Monitored {
-  /** This replica's figures. It writes nothing to the log, and waits only if it must first probe its peers. */
+  /** This replica's figures. It writes nothing to the log, but may wait up to half a second for its peers to answer a probe. */
   metrics(): Promise<Metrics>;
 }

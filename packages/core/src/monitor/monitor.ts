@@ -12,13 +12,11 @@ import { encodeMessage, type MessageOf } from '../wire/messages.ts';
 import type { Line } from '../runtime/switchboard.ts';
 import { Lag } from './lag.ts';
 import { PeerProbe, type ProbeAnswer } from './peer-probe.ts';
+import { PATIENCE_MS, Rounds } from './rounds.ts';
 import { survey, untimeliness, type Sighting } from './survey.ts';
 import { Tally } from './tally.ts';
 import { Timings } from './timings.ts';
 
-const PROBE_EVERY_MS = 1000;
-/** Probes go on for this long after the figures were last read, which is more than any usual scrape interval. */
-const WATCHED_FOR_MS = 300_000;
 /** As long as the protocol waits before it calls a peer silent. */
 const SILENCE_IN_DELTAS = 4;
 
@@ -39,17 +37,14 @@ export class Monitor {
   private readonly probes = new WeakMap<Line, PeerProbe>();
   private readonly delays = new Timings();
   private readonly lag = new Lag();
+  private readonly rounds: Rounds;
   private look!: () => Watched;
-  private watchedUntil = -Infinity;
-  private probesUntil = -Infinity;
-  private cancelRound: (() => void) | undefined;
-  /** Those who wait for the first round of probes. */
-  private readers: (() => void)[] | undefined;
   private isStopped = false;
 
   constructor(clock: Clock) {
     this.clock = clock;
     this.tally = new Tally(clock);
+    this.rounds = new Rounds(clock, (isWatched) => this.probe(isWatched));
   }
 
   attach(look: () => Watched): void {
@@ -59,8 +54,7 @@ export class Monitor {
 
   stop(): void {
     this.isStopped = true;
-    this.cancelRound?.();
-    this.releaseReaders();
+    this.rounds.stop();
   }
 
   notice(notice: Notice): void {
@@ -68,21 +62,18 @@ export class Monitor {
   }
 
   read(done: (metrics: Metrics) => void): void {
-    this.watch();
-    if (this.readers) this.readers.push(() => done(this.measure()));
-    else done(this.measure());
+    this.rounds.whenFresh(done, () => done(this.measure()));
   }
 
-  /** A client gets no answer before the first round of probes is over, and asks again. */
   serve(client: Requester): void {
-    this.watch();
-    if (!this.readers) client.reply({ type: 'metrics', report: JSON.stringify(this.measure()) });
+    this.rounds.whenFresh(client, () =>
+      client.reply({ type: 'metrics', report: JSON.stringify(this.measure()) }),
+    );
   }
 
   receive(line: Line, message: MessageOf<'probe' | 'probe-answer'>): void {
     if (message.type === 'probe') {
-      // The watched peer needs this one's word on its other links.
-      if (message.isWatched) this.keepProbing();
+      if (message.isWatched) this.rounds.peerIsWatched();
       return line.outbox.send(encodeMessage(this.answer(this.look(), message.serial)));
     }
     const delayMs = this.probes.get(line)?.end(message);
@@ -90,43 +81,19 @@ export class Monitor {
     this.delays.add(delayMs);
     const watched = this.look();
     this.noteProgress(watched);
-    if (this.linksOf(watched).every((probe) => !probe || probe.answer)) this.releaseReaders();
+    const isAwaited = (probe: PeerProbe | undefined): boolean =>
+      !!probe?.isUnderWay && probe.waitedMs < PATIENCE_MS;
+    if (!this.linksOf(watched).some(isAwaited)) this.rounds.answered();
   }
 
-  private watch(): void {
-    this.watchedUntil = this.clock.monotonic() + WATCHED_FOR_MS;
-    this.keepProbing();
-  }
-
-  private keepProbing(): void {
-    this.probesUntil = this.clock.monotonic() + WATCHED_FOR_MS;
-    if (this.cancelRound || this.isStopped) return;
-    this.round();
-    const probes = this.linksOf(this.look());
-    // What they said when they were last probed is long out of date.
-    for (const probe of probes) if (probe) probe.answer = undefined;
-    if (probes.some((probe) => probe)) this.readers = [];
-  }
-
-  private round(): void {
-    const now = this.clock.monotonic();
-    this.releaseReaders();
-    this.cancelRound = undefined;
-    if (now > this.probesUntil) return;
-    this.cancelRound = this.clock.after(PROBE_EVERY_MS, () => this.round());
+  private probe(isWatched: boolean): boolean {
     const watched = this.look();
-    for (const [peer, probe] of this.linksOf(watched).entries()) {
-      const serial = probe?.begin();
-      if (serial === undefined) continue;
-      const isWatched = now < this.watchedUntil;
-      watched.lineTo(peer)!.outbox.send(encodeMessage({ type: 'probe', serial, isWatched }));
+    const serials = this.linksOf(watched).map((probe) => probe?.begin());
+    for (const [peer, serial] of serials.entries()) {
+      if (serial !== undefined)
+        watched.lineTo(peer)!.outbox.send(encodeMessage({ type: 'probe', serial, isWatched }));
     }
-  }
-
-  private releaseReaders(): void {
-    const { readers = [] } = this;
-    this.readers = undefined;
-    for (const reader of readers) reader();
+    return serials.some((serial) => serial !== undefined);
   }
 
   /** In the order of the cluster file. A new link begins with a clean record. */
@@ -177,7 +144,7 @@ export class Monitor {
     );
     const known = claims.filter((claim) => claim !== undefined);
     const isComplete = probes.every(
-      (probe) => !probe || probe.answer !== undefined || probe.waitedMs > PROBE_EVERY_MS,
+      (probe) => !probe || probe.answer !== undefined || probe.waitedMs >= PATIENCE_MS,
     );
     const now = this.clock.monotonic();
     if (known.length > roster.t && isComplete) {

@@ -13,11 +13,16 @@ export class PeerProbe {
   clockDoubtMs = 0;
   private readonly clock: Clock;
   private readonly delays = new RecentPeak();
+  private latestMs = 0;
   private serial = 0;
   private sentAt: number | undefined;
 
   constructor(clock: Clock) {
     this.clock = clock;
+  }
+
+  get isUnderWay(): boolean {
+    return this.sentAt !== undefined;
   }
 
   get waitedMs(): number {
@@ -26,7 +31,7 @@ export class PeerProbe {
 
   /** A probe that is still under way counts for as long as it has taken. */
   get delayMs(): number {
-    return Math.max(this.delays.at(this.clock.monotonic()), this.waitedMs / 2);
+    return Math.max(this.latestMs, this.delays.at(this.clock.monotonic()), this.waitedMs / 2);
   }
 
   /** Gives the serial of a probe to send, unless the last one has no answer yet. */
@@ -43,6 +48,7 @@ export class PeerProbe {
     const delayMs = oneWayMs + answer.syncMicroseconds / 1000;
     this.sentAt = undefined;
     this.answer = answer;
+    this.latestMs = delayMs;
     this.clockOffsetMs = answer.time + oneWayMs - this.clock.now();
     this.clockDoubtMs = oneWayMs;
     this.delays.add(delayMs, this.clock.monotonic());

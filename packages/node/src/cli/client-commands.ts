@@ -1,7 +1,7 @@
 import { XPaxosError, type Client, type CommandOptions } from '@xpaxos/core';
 import { connect } from '../open.ts';
 import { formatResult, parseArgument } from './json.ts';
-import { EXIT } from './output.ts';
+import { EXIT } from './exit-codes.ts';
 import { formatStatus } from './status-table.ts';
 
 export interface ClientOptions {

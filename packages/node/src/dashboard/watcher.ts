@@ -7,7 +7,7 @@ import { Timeline } from './timeline.ts';
 const POLL_MS = 500;
 const SAMPLES = 60_000 / POLL_MS;
 const EVIDENCE_EVERY_MS = 5000;
-/** A replica gives no report until it has probed its peers once, which may take a second. */
+/** A replica probes its peers before it reports. */
 const PATIENCE_MS = 2000;
 
 interface Heard {
