@@ -138,7 +138,7 @@ test.each(['the log', 'a checkpoint'])(
 
     const { code, stderr } = await cluster.xpaxos('r0', 'serve', '--data', data, '--machine', 'counter');
     expect(code).toBe(5);
-    expect(stderr).toMatch(/DATA_CORRUPT.*is damaged.*Nothing was deleted; restore a copy/);
+    expect(stderr).toMatch(/DATA_CORRUPT.*is damaged.*Nothing was deleted; use "xpaxos restore"/);
     expect(filesIn(data)).toEqual(expect.arrayContaining(files));
     expect(checksumsIn(data)).toEqual(expect.arrayContaining(damaged));
   },

@@ -89,7 +89,8 @@ async function openJournal(
   } catch (error) {
     if (!(error instanceof XPaxosError) || error.code !== 'DATA_CORRUPT') throw error;
     if (cluster.replicas.length === 1) {
-      const remedy = 'There is no other replica to repair it from. Nothing was deleted; restore a copy.';
+      const remedy =
+        'There is no other replica to repair it from. Nothing was deleted; use "xpaxos restore" on a backup.';
       throw new XPaxosError('DATA_CORRUPT', `${error.message} ${remedy}`, { cause: error });
     }
     logEvent(

@@ -93,7 +93,7 @@ export class Engine {
   repair(damage: string, input?: Input): void {
     if (this.parts.roster.peers.length > 1) return input && this.guard(() => this.input(input));
     const remedy =
-      'With no other replica to repair it from, this one stops. Nothing was deleted; restore a copy.';
+      'With no other replica to repair it from, this one stops. Nothing was deleted; use "xpaxos restore" on a backup.';
     this.fail(
       new XPaxosError('DATA_CORRUPT', `${damage} in ${this.journal.storage.name} is damaged. ${remedy}`),
     );

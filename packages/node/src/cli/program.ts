@@ -1,33 +1,19 @@
 import { Command, InvalidArgumentError, Option, type OutputConfiguration } from 'commander';
-import { MAX_REPLICAS } from '@xpaxos/core';
 import { description, version } from '../../../../package.json';
 import type { ExtraClient } from '../new-cluster.ts';
 import { parseAddress } from './address-option.ts';
+import { addBackupCommands } from './backup-commands.ts';
 import { call, pardon, status, type CallFlags } from './client-commands.ts';
 import { dashboard, demo } from './dashboard-commands.ts';
 import { EXIT_CODES_HELP } from './exit-codes.ts';
 import { init } from './init.ts';
 import { BUILT_IN_NAMES } from './load-machine.ts';
+import { memberCommand, timeout, wholeNumberUpTo, withLayoutOptions } from './options.ts';
 import { printNines } from './print-nines.ts';
 import { serve } from './serve.ts';
 import { upgrade } from './upgrade.ts';
 
-const DAY_MS = 86_400_000;
 const MAX_CONNECTIONS = 1_000_000;
-
-function wholeNumberUpTo(most: number): (text: string) => number {
-  return (text) => {
-    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
-  };
-}
-
-function milliseconds(text: string): number {
-  const [, amount, unit] = /^(\d+(?:\.\d+)?)(ms|s)?$/.exec(text) ?? [];
-  const ms = Math.ceil(Number(amount) * (unit === 's' ? 1000 : 1));
-  if (ms >= 1 && ms <= DAY_MS) return ms;
-  throw new InvalidArgumentError('Give a time of up to a day, such as 500ms or 30s.');
-}
 
 function addClient(text: string, earlier: readonly ExtraClient[] = []): ExtraClient[] {
   const [, id, role = 'client'] = /^([^:]+)(?::(client|admin|read-only))?$/.exec(text) ?? [];
@@ -35,48 +21,13 @@ function addClient(text: string, earlier: readonly ExtraClient[] = []): ExtraCli
   throw new InvalidArgumentError('Give a name, perhaps followed by :client, :admin or :read-only.');
 }
 
-function memberCommand(program: Command, name: string, help: string, whoseKey: string): Command {
-  return program
-    .command(name)
-    .description(help)
-    .requiredOption('--cluster <file>', 'the cluster file')
-    .requiredOption('--key <file>', `${whoseKey} key file, or env:NAME for a variable that holds its text`);
-}
-
-function timeout(byDefault: string): Option {
-  const help = `how long to wait, such as 30s; a bare number is milliseconds (default: ${byDefault})`;
-  return new Option('--timeout <time>', help).argParser(milliseconds);
-}
-
 function addInit(program: Command): void {
-  program
+  const command = program
     .command('init')
     .description('write a cluster file and its keys; never overwrites')
-    .argument('<directory>', 'where to write them')
-    .option(
-      '--replicas <n>',
-      'an odd number; 2t+1 tolerate t faults (default: 3)',
-      wholeNumberUpTo(MAX_REPLICAS),
-    )
-    .option(
-      '--base-port <port>',
-      'the first of consecutive ports on 127.0.0.1',
-      wholeNumberUpTo(65_535),
-      7101,
-    )
-    .addOption(
-      new Option('--hosts <list>', 'host:port of each replica, separated by commas')
-        .argParser((list) => list.split(',').map((address) => address.trim()))
-        .conflicts('basePort'),
-    )
+    .argument('<directory>', 'where to write them');
+  withLayoutOptions(command, '3')
     .option('--client <name[:role]>', 'one more key, as client, admin or read-only; repeatable', addClient)
-    .option('--tls', 'make certificates even if every host is loopback')
-    .addOption(
-      new Option(
-        '--allow-plaintext',
-        'make no certificates, and let unencrypted links leave loopback',
-      ).conflicts('tls'),
-    )
     .option('--json', 'print the paths of the files as JSON')
     .action(init);
 }
@@ -189,6 +140,7 @@ export function createProgram(output: OutputConfiguration = {}): Command {
     .addOption(timeout('60s'))
     .action(upgrade);
   addPages(program);
+  addBackupCommands(program);
   addNines(program);
   return program;
 }

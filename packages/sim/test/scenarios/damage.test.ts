@@ -130,7 +130,7 @@ describe.each(Object.entries(HARMS))('a chunk of a checkpoint %s', (_, harm) => 
     harm(disk.chunks, manifestOf(stage, 0)!.chunks[1]!);
     const before = [disk.first, new Map(disk.chunks)];
     stage.reboot(0);
-    expect(() => stage.wait(2)).toThrow(/DATA_CORRUPT: The checkpoint .* is damaged.*restore a copy/);
+    expect(() => stage.wait(2)).toThrow(/DATA_CORRUPT: The checkpoint .* is damaged.*xpaxos restore/);
     expect([disk.first, disk.chunks]).toEqual(before);
   });
 });
