@@ -28,6 +28,7 @@ function parseFlags(): Flags {
     .option('--from <seed>', 'the first seed', positive, 1)
     .addOption(new Option('--mode <mode>', 'only this mode').choices(['crash', 'byzantine']))
     .addOption(new Option('--machine <machine>', 'only this machine').choices(['chain', 'log']))
+    .addOption(new Option('--members <members>', 'only such members').choices(['fixed', 'changing']))
     .option('--replicas <n>', 'only this size of cluster', clusterSize)
     .addOption(new Option('--signatures <scheme>', 'stand-in by default').choices(['stand-in', 'ed25519']))
     .option('--jobs <count>', 'how many threads', positive, availableParallelism())

@@ -1,5 +1,5 @@
 import type { AnyMachine, Signer, XPaxosError } from '@xpaxos/core';
-import { isRead, type ClientCore, type Notice, type Stack } from '@xpaxos/core/internal';
+import { isRead, type ClientCore, type Notice, type Roster, type Stack } from '@xpaxos/core/internal';
 import { encodeCall, type Call, type Operation } from './checkers/history.ts';
 import { fingerprint, readable } from './checkers/observed-machine.ts';
 import { Referee } from './checkers/referee.ts';
@@ -11,20 +11,22 @@ import { World, type WorldOptions } from './world/world.ts';
 /** How long a cluster that should work is given, in units of Δ: many cycles of groups at the longest timeouts. */
 const PATIENCE_IN_DELTAS = 4000;
 
+const REMOVED_FROM = 1000;
+
 /** A cluster of the shipped code in a simulated world. Every method that lets time pass throws the first Violation. */
 export class Simulation {
   readonly machine: AnyMachine;
   readonly world: World;
   readonly referee: Referee;
-  /** By replica index. */
-  readonly replicas: readonly SimReplica[];
-  /** Those, and their twins. */
+  /** By index in the latest epoch. */
+  replicas: readonly SimReplica[];
+  /** Those, their twins, and the replicas that were removed. */
   readonly hosts: SimReplica[];
   readonly clients: SimClient[] = [];
   /** Machines that single hosts run from their next start, in place of the cluster's. */
   readonly machines = new Map<SimReplica, AnyMachine>();
   readonly noticeListeners = new Set<(replica: SimReplica, notice: Notice) => void>();
-  /** The latest view that has started on a benign replica. */
+  /** The latest view that has started on a benign replica, in the latest epoch. */
   view = 0;
   private readonly hooks: ReplicaHooks;
 
@@ -60,16 +62,29 @@ export class Simulation {
   addClient(signer?: Signer): SimClient {
     const { clientKeys } = this.world;
     const { length } = this.clients;
-    const client = new SimClient(this.world, `c${length}`, signer ?? clientKeys[length % clientKeys.length]!);
+    // The oldest file that still leads to the cluster.
+    let roster = this.world.roster.at(0)!;
+    while (
+      roster !== this.world.roster &&
+      !this.benign.some((host) => this.isListed(host, roster) && this.isListed(host))
+    )
+      roster = this.world.roster.at(roster.epoch + 1)!;
+    const key = signer ?? clientKeys[length % clientKeys.length]!;
+    const client = new SimClient(this.world, `c${length}`, key, roster.file);
     client.core.listeners.add({ fault: (evidence) => this.referee.accused(client, evidence) });
     this.clients.push(client);
     return client;
   }
 
+  /** Whether the key that it last started with has a seat there. */
+  isListed({ publicKey }: SimReplica, roster: Roster = this.world.roster): boolean {
+    return roster.indexOf(publicKey) !== undefined;
+  }
+
   /** A second host with the replica's key and a copy of its disk. Set `network.isWired`, then start it. */
   addTwin(replica: number): SimReplica {
     this.referee.byzantine.add(replica);
-    const twin = new SimReplica(this.world, replica, this.hooks, `r${replica}'`);
+    const twin = new SimReplica(this.world, replica, this.hooks, `${this.replicas[replica]!.id}'`);
     twin.disk.copyFrom(this.replicas[replica]!.disk);
     this.hosts.push(twin);
     return twin;
@@ -178,8 +193,37 @@ export class Simulation {
     return this.machines.get(host) ?? this.machine;
   }
 
+  /** Every host takes its index in the new epoch. A new replica gets a host, which is not started. */
+  private entered(replica: SimReplica, roster: Roster): void {
+    const { world, referee } = this;
+    const shared = Math.min(roster.epoch, world.roster.epoch);
+    if (roster.at(shared)!.base?.head !== world.roster.at(shared)!.base?.head)
+      referee.report(new Violation('one-order', `${replica.name} has entered another epoch ${shared}`));
+    if (roster.epoch <= world.roster.epoch) return;
+    const liars = this.hosts.filter((host) => !referee.isBenign(host));
+    const ids = roster.cluster.replicas.map(({ id }) => id);
+    world.roster = roster;
+    this.view = 1;
+    for (const [serial, host] of this.hosts.entries())
+      host.replica = ids.includes(host.id) ? ids.indexOf(host.id) : REMOVED_FROM + serial;
+    referee.byzantine.clear();
+    for (const liar of liars) referee.byzantine.add(liar.replica);
+    this.replicas = ids.map((id, index) => this.hosts.find(({ name }) => name === id) ?? this.addHost(index));
+  }
+
+  private addHost(replica: number): SimReplica {
+    const host = new SimReplica(this.world, replica, this.hooks);
+    this.hosts.push(host);
+    return host;
+  }
+
   private noticed(replica: SimReplica, notice: Notice): void {
-    if (notice.type === 'started' && this.referee.isBenign(replica))
+    if (notice.type === 'epoch') this.entered(replica, notice.verifier.roster);
+    if (
+      notice.type === 'started' &&
+      this.referee.isBenign(replica) &&
+      replica.state?.epoch === this.world.roster.epoch
+    )
       this.view = Math.max(this.view, notice.view);
     if (notice.type === 'load') this.referee.resumes(replica, notice.manifest?.position ?? 0);
     if (notice.type === 'fault') this.referee.accused(replica, notice.evidence);

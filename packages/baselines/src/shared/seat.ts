@@ -24,7 +24,7 @@ export class Seat {
   private refusedStart: Point | undefined;
   private proposed: string | undefined;
 
-  constructor({ identity, signer, verifier, journal }: RuntimeOptions, envelopes: Envelopes, quorum: number) {
+  constructor({ signer, verifier, journal }: RuntimeOptions, envelopes: Envelopes, quorum: number) {
     const { state } = journal;
     if (!(state instanceof BaselineState)) throw new Error('The journal was made for another protocol.');
     this.state = state;

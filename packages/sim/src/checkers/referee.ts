@@ -86,8 +86,9 @@ export class Referee {
   /** The accuser is a replica or a client. */
   accused(accuser: Pick<Node, 'name' | 'replica'>, evidence: Evidence): void {
     const { roster, crypto } = this.world;
-    const { signer } = evidence.signed;
-    const charge = `${roster.nameOf(signer)} ${kindOf(evidence)}`;
+    const accused = roster.signerOf(evidence.signed);
+    const signer = roster.cluster.replicas.findIndex(({ id }) => id === accused);
+    const charge = `${accused} ${kindOf(evidence)}`;
     if (accuser.replica !== undefined && !this.byzantine.has(accuser.replica)) this.accusations.add(charge);
     if (!this.byzantine.has(signer)) {
       this.report(
@@ -103,9 +104,10 @@ export class Referee {
     }
   }
 
-  /** Only a failed disk may stop a benign replica, and nothing that it is sent may crash any. */
+  /** Only a failed disk or a lost seat may stop a benign replica, and nothing that it is sent may crash any. */
   stopped(replica: SimReplica, error: XPaxosError): void {
     if (error.code === 'STORAGE_FAILED' || (error.code === 'ANARCHY' && !this.isBenign(replica))) return;
+    if (error.code === 'REMOVED' && this.world.roster.indexOf(replica.publicKey) === undefined) return;
     const detail =
       error.code === 'INTERNAL' ? ((error.cause as Error | undefined) ?? error).stack : error.message;
     this.report(new Violation('no-stop', `${replica.name} stopped with ${error.code}: ${detail ?? ''}`));

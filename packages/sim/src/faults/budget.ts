@@ -22,7 +22,7 @@ export class Budget {
     const { referee, world } = this.sim;
     const liars = referee.byzantine.size;
     if (liars === 0 || !referee.isBenign(victim) || this.charges.has(victim)) return true;
-    return liars + this.charges.size < world.roster.t;
+    return liars + this.charges.size < world.roster.at(0)!.t;
   }
 
   charge(victim: SimReplica): void {

@@ -61,6 +61,11 @@ export const FAULTS = {
     episode.tap((from, to, frame) =>
       (from === victim || to === victim) && episode.random.chance(rate) ? [] : [frame],
     );
+    // A real link loses frames only as it ends, and word of a new epoch is sent once on each link.
+    episode.onEnd(() => {
+      const { network, roster } = episode.sim.world;
+      if (roster.epoch > 0) for (const peer of peersOf(victim, episode)) network.reset(victim, peer);
+    });
   },
 
   'link resets'(victim, episode) {

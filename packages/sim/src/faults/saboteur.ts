@@ -34,7 +34,7 @@ export class Saboteur {
   private readonly stage: Stage;
   /** Each run uses a few kinds only, so that these meet often. */
   private readonly kinds: readonly FaultName[];
-  private readonly goodSkews: readonly number[];
+  private readonly goodSkews: ReadonlyMap<SimReplica, number>;
   private readonly active = new Map<SimReplica, number>();
   private ambush: Episode | undefined;
 
@@ -45,9 +45,9 @@ export class Saboteur {
     this.stage = stage;
     this.budget = budget;
     this.kinds = random.shuffled(NAMES).slice(0, random.integer(2, 6));
-    this.goodSkews = sim.replicas.map(
-      (replica) => (replica.skewMs = sim.world.cluster.skewMs * random.between(-0.45, 0.45)),
-    );
+    for (const replica of sim.replicas)
+      replica.skewMs = sim.world.cluster.skewMs * random.between(-0.45, 0.45);
+    this.goodSkews = new Map(sim.replicas.map((replica) => [replica, replica.skewMs]));
   }
 
   /** A fault amid traffic, and often more that wait for the view change which it causes. */
@@ -159,7 +159,7 @@ export class Saboteur {
       trace?.('**', `${name} on ${victim.name} ends`);
       const left = this.active.get(victim)! - 1;
       this.active.set(victim, left);
-      if (left === 0) restore(victim, this.goodSkews[victim.replica]!);
+      if (left === 0) restore(victim, this.goodSkews.get(victim) ?? 0);
       // A fault that overlaps this one keeps its own charge until it too has ended.
       this.budget.release(victim, name === 'long delays' ? SLOWEST_IN_DELTAS * delta : 0);
     });

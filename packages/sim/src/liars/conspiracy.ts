@@ -97,11 +97,13 @@ export class Conspiracy {
   private considerPardon(host: SimReplica, notice: Notice): void {
     const { life } = this;
     const { sim, random } = life;
-    const { adminKey, cluster, roster } = sim.world;
+    const { adminKey, cluster } = sim.world;
     if (notice.type !== 'fault' || host !== sim.benign[0] || !random.chance(0.7)) return;
     const admin = (this.admin ??= sim.addClient(adminKey));
-    const replica = notice.evidence.signed.signer;
+    const accused = sim.replicas.find(({ id }) => id === sim.world.roster.signerOf(notice.evidence.signed))!;
     life.after(life.deltas(0.5, 4), () => {
+      const { roster } = sim.world;
+      const { replica } = accused;
       const view = Math.max(sim.view, notice.evidence.signed.view);
       const signature = adminKey.sign(pardonText(cluster.id, roster.epoch, replica, view));
       const pardon = { epoch: roster.epoch, replica, view, admin: adminKey.publicKey, signature };

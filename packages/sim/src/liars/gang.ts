@@ -15,14 +15,12 @@ export class Gang {
   readonly receipts: Receipt[] = [];
   readonly reports: Report[] = [];
   private readonly sim: Simulation;
-  private readonly verifier: Verifier;
 
   constructor(episode: Episode, members: readonly SimReplica[]) {
     const { sim, random } = episode;
-    const { roster, crypto, network } = sim.world;
+    const { crypto, network } = sim.world;
     this.sim = sim;
     this.members = members;
-    this.verifier = new Verifier(roster, crypto);
     for (const { replica } of members) sim.referee.byzantine.add(replica);
     episode.lend(sim.noticeListeners, (host, notice) => {
       if (notice.type === 'receipt' && this.has(host.replica)) this.receipts.push(notice.receipt);
@@ -48,7 +46,8 @@ export class Gang {
   /** A statement in any replica's name. For one whose key the gang lacks, the signature is false. */
   sign(signer: number, claim: Claim): Statement {
     const holder = this.has(signer) ? this.sim.replicas[signer]! : this.members[0]!;
-    return this.verifier.sign(holder.signer, signer, claim);
+    const { roster, crypto } = this.sim.world;
+    return new Verifier(roster, crypto).sign(holder.signer, signer, claim);
   }
 
   /** A statement with some fields changed, signed again. */

@@ -49,6 +49,7 @@ const WITHHELD: readonly MessageType[] = [
   'view',
   'entries',
   'heartbeat',
+  'epochs',
 ];
 
 /** Lies of the common case. */

@@ -7,6 +7,7 @@ import type { Simulation } from '../simulation.ts';
 import { hasType } from '../world/frames.ts';
 import type { Node } from '../world/network.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
+import { CHANGES } from './operator.ts';
 
 // As records, so that a new reason or kind of evidence does not compile until it is listed.
 const REASONS: Record<Exclude<Reason, 'selection-drops-final'>, 0> = {
@@ -81,6 +82,11 @@ const OTHERS = [
   'id repeated',
   'id repeated from disk',
   'id used again after its window',
+  'change overtaken',
+  'change inherited by a view',
+  'epochs skipped',
+  'checkpoint of an earlier epoch transferred',
+  'new cluster file needed',
 ] as const;
 
 export type RarePath =
@@ -89,6 +95,7 @@ export type RarePath =
   | `evidence: ${Evidence['type']}`
   | `fault: ${FaultName}`
   | `lie: ${LieName}`
+  | `change: ${(typeof CHANGES)[number]}`
   | `rogue client: ${(typeof TRICKS)[number]}`;
 
 function listed(prefix: string, names: readonly string[]): RarePath[] {
@@ -103,13 +110,14 @@ export const RARE_PATHS: readonly RarePath[] = [
   ...listed('fault', Object.keys(FAULTS)),
   ...listed('lie', Object.keys(LIES)),
   ...listed('rogue client', TRICKS),
+  ...listed('change', CHANGES),
 ];
 
 /** Notes what one run reaches. What a liar suspects, selects or sends is left out. */
 export class RarePaths {
   readonly reached = new Set<RarePath>();
   /** Those that a benign replica started. */
-  readonly views = new Set<number>();
+  readonly views = new Set<string>();
   private readonly sim: Simulation;
   private readonly recovering = new Set<SimReplica>();
 
@@ -141,7 +149,8 @@ export class RarePaths {
       this.reach(notice.type);
     if (!this.sim.referee.isBenign(host)) return;
     if (notice.type === 'load' && notice.manifest?.listChunks) this.reach('pages transferred');
-    if (notice.type === 'started') this.views.add(notice.view);
+    this.noticedEpochs(host, notice);
+    if (notice.type === 'started') this.views.add(`${host.state?.epoch} ${notice.view}`);
     else if (notice.type === 'checkpointed') this.reach('checkpoint stable');
     else if (notice.type === 'load') this.reach('checkpoint transferred');
     else if (notice.type === 'suspected') this.reach(`suspected: ${notice.complaint.reason}`);
@@ -149,6 +158,20 @@ export class RarePaths {
     else if (notice.type === 'selected') {
       this.reach(`tail from: ${notice.selection.source}`);
       for (const cut of notice.selection.cuts) this.reach(`tail cut: ${cut}`);
+    }
+  }
+
+  private noticedEpochs({ state, members }: SimReplica, notice: Notice): void {
+    const { roster } = this.sim.world;
+    if (notice.type === 'epoch') {
+      if (notice.verifier.roster.origin!.previous.cluster !== members) this.reach('epochs skipped');
+    } else if (notice.type === 'load' && notice.manifest) {
+      if (roster.atPosition(notice.manifest.position).epoch < state!.epoch)
+        this.reach('checkpoint of an earlier epoch transferred');
+    } else if (notice.type === 'started' && state?.start) {
+      const { position } = state.start;
+      if (state.log.at(position)?.changing && position !== roster.at(state.epoch)?.base?.position)
+        this.reach('change inherited by a view');
     }
   }
 
@@ -168,16 +191,17 @@ export class RarePaths {
       this.missed.set(message.hash, host);
   }
 
-  private sent({ replica }: Node, frame: Uint8Array): void {
+  private sent(from: Node, frame: Uint8Array): void {
+    const { replica } = from;
     if (replica === undefined) return this.asked(frame);
-    if (hasType(frame, 'want-chunk')) return this.wanted(this.sim.replicas[replica]!, frame);
+    if (hasType(frame, 'want-chunk')) return this.wanted(from as SimReplica, frame);
     if (this.sim.referee.byzantine.has(replica)) return;
     if (hasType(frame, 'read-failed')) this.reach('members disagreed on a read');
     else if (hasType(frame, 'page')) this.reach('page served to a reader');
     else if (hasType(frame, 'want-reports')) this.reach('want-reports');
     else if (hasType(frame, 'fetch')) this.reach('fetch');
     else if (hasType(frame, 'forward')) this.reach('forwarded bundle');
-    else if (hasType(frame, 'entries') && this.sim.replicas[replica]!.disk.isHandingOver)
+    else if (hasType(frame, 'entries') && (from as SimReplica).disk.isHandingOver)
       this.reach('served from disk');
     else if (hasType(frame, 'reply') && !this.reached.has('deferred bundle')) {
       const [, [, , answer]] = unpack(frame) as [number, [string, string, Uint8Array]];

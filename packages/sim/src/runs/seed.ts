@@ -16,6 +16,7 @@ import { traceMessages } from './trace.ts';
 export interface SeedOptions extends Pick<WorldOptions, 'replicas' | 'signatures' | 'trace'> {
   readonly mode?: Mode;
   readonly machine?: 'chain' | 'log';
+  readonly members?: 'fixed' | 'changing';
 }
 
 export interface SeedResult extends StressSummary {
@@ -34,6 +35,7 @@ const KIB = 1024;
 /** Walking a replica's memory is too slow for every seed. */
 const WEIGHED_EVERY = 16;
 const LOG_EVERY = 3;
+const CHANGING_EVERY = 5;
 
 export function plan(
   seed: number,
@@ -59,6 +61,7 @@ export function runSeed(seed: number, options: SeedOptions = {}): SeedResult {
   const { mode: usualMode, ...planned } = plan(seed);
   const { mode = usualMode, replicas = planned.replicas, signatures, trace } = options;
   const { machine = seed % LOG_EVERY === 0 ? 'log' : 'chain' } = options;
+  const { members = seed % CHANGING_EVERY === 0 ? 'changing' : 'fixed' } = options;
   const subject = (machine === 'log' ? logSubject : chainSubject)(new Random(-seed).fork(), planned);
   const settings = { ...planned, ...subject.settings, replicas };
   const sim = new Simulation(subject.machine, { ...settings, signatures, trace });
@@ -69,7 +72,7 @@ export function runSeed(seed: number, options: SeedOptions = {}): SeedResult {
   let summary: StressSummary = { operations: 0, viewChanges: 0 };
   let failure: string | undefined;
   try {
-    summary = stress.run(mode);
+    summary = stress.run(mode, members === 'changing');
     sim.referee.report(subject.check(sim.referee.history.calls));
     if (seed % WEIGHED_EVERY === 0)
       for (const replica of sim.benign) sim.referee.report(checkMemory(replica, cluster));

@@ -10,6 +10,7 @@ import type { Simulation } from '../simulation.ts';
 import type { Random } from '../world/random.ts';
 import type { SimReplica } from '../world/sim-replica.ts';
 import type { Audience } from './audience.ts';
+import { Operator } from './operator.ts';
 import { RarePaths } from './rare-paths.ts';
 import { Workload } from './workload.ts';
 
@@ -65,7 +66,7 @@ export class Stress {
   }
 
   /** Throws the first Violation. */
-  run(mode: Mode): StressSummary {
+  run(mode: Mode, changesMembers = false): StressSummary {
     const { sim, random, paths } = this;
     // Founding needs every replica, so a liar could prevent it.
     if (mode === 'crash' && sim.view === 0 && random.chance(0.1)) {
@@ -77,8 +78,10 @@ export class Stress {
       mode === 'byzantine' ? new Conspiracy(this.lying, this.saboteur, this.stage) : undefined;
     const liesToTheEnd = conspiracy !== undefined && random.chance(0.25);
     if (liesToTheEnd) paths.reach('lying to the end');
+    const operator = changesMembers ? new Operator(this.storm, this.saboteur, this.stage) : undefined;
     this.rage(conspiracy, liesToTheEnd);
     if (!liesToTheEnd) this.lying.end();
+    operator?.finish();
     this.checkProgress();
     this.lying.end();
     if (conspiracy?.isInnocent) this.checkRepair();

@@ -1,4 +1,4 @@
-import { XPaxosError, type Link, type LinkEvents } from '@xpaxos/core';
+import { XPaxosError, type Cluster, type Link, type LinkEvents } from '@xpaxos/core';
 import type { Process } from './process.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -7,6 +7,8 @@ export interface Node {
   readonly name: string;
   readonly publicKey: string;
   readonly replica: number | undefined;
+  /** Whom its transport dials and admits. */
+  readonly members: Pick<Cluster, 'replicas' | 'clients'>;
   /** Set while a program runs on it. */
   readonly running: { readonly process: Process; readonly events: LinkEvents } | undefined;
 }
@@ -19,6 +21,14 @@ export type Watcher = (from: Node, to: Node, frame: Uint8Array) => void;
 
 /** A stalled link looks full, as a socket would, so that the sender's own queues fill. */
 const STALLED_BUFFER_BYTES = 2 ** 30;
+
+function areAcquainted(a: Node, b: Node): boolean {
+  const knows = ({ members }: Node, other: Node): boolean =>
+    [members.replicas, members.clients].some((list) =>
+      list.some(({ publicKey }) => publicKey === other.publicKey),
+    );
+  return knows(a, b) && knows(b, a);
+}
 
 /** One end of a connection. */
 class End implements Link {
@@ -53,7 +63,9 @@ class End implements Link {
   }
 
   close(): void {
-    this.network.reset(this.owner, this.other.owner);
+    // Whoever has lost its seat is told so first.
+    if (areAcquainted(this.owner, this.other.owner)) this.network.reset(this.owner, this.other.owner);
+    else this.network.hangUp(this);
   }
 
   tell(event: (events: LinkEvents) => void): void {
@@ -141,11 +153,14 @@ export class Network {
   ended(node: Node, isSilent: boolean): void {
     for (const peer of isSilent ? [] : this.nodes) {
       const { end } = this.route(node, peer);
-      if (!end) continue;
-      this.afterFramesOf(end, () => {
-        if (end.isOpen && !end.route.isCut) this.reset(node, peer);
-      });
+      if (end) this.hangUp(end);
     }
+  }
+
+  hangUp(end: End): void {
+    this.afterFramesOf(end, () => {
+      if (end.isOpen && !end.route.isCut) this.reset(end.owner, end.other.owner);
+    });
   }
 
   /** Sends a frame that no tap sees, if the two are connected. */
@@ -222,7 +237,13 @@ export class Network {
 
   private canConnect(a: Node, b: Node): boolean {
     const isCut = this.route(a, b).isCut || this.route(b, a).isCut;
-    return a.running !== undefined && b.running !== undefined && !isCut && this.isWired(a, b);
+    return (
+      a.running !== undefined &&
+      b.running !== undefined &&
+      !isCut &&
+      this.isWired(a, b) &&
+      areAcquainted(a, b)
+    );
   }
 
   private connect(a: Node, b: Node): void {
@@ -236,10 +257,13 @@ export class Network {
     const { running } = node;
     if (!running) return;
     const isLinked = (peer: Node): boolean => this.route(node, peer).end?.program === running;
-    const linked = new Set([node, ...this.nodes.filter(isLinked)].map(({ replica }) => replica));
-    for (const { replica } of this.nodes) {
-      if (replica === undefined || linked.has(replica)) continue;
-      running.process.deliver(() => running.events.unreachable(replica, NO_ROUTE));
+    const linked = new Set([node, ...this.nodes.filter(isLinked)].map(({ publicKey }) => publicKey));
+    const { members } = node;
+    for (const [replica, { publicKey }] of members.replicas.entries()) {
+      if (linked.has(publicKey)) continue;
+      running.process.deliver(
+        () => node.members === members && running.events.unreachable(replica, NO_ROUTE),
+      );
     }
   }
 }

@@ -1,5 +1,5 @@
-import type { AnyMachine, Logger, Signer, XPaxosError } from '@xpaxos/core';
-import { identify, Journal, type Notice, type ReplicaRuntime } from '@xpaxos/core/internal';
+import type { AnyMachine, Cluster, Logger, Signer, XPaxosError } from '@xpaxos/core';
+import { identify, Journal, resumeEpoch, type Notice, type ReplicaRuntime } from '@xpaxos/core/internal';
 import { Disk } from './disk.ts';
 import type { Node } from './network.ts';
 import { Process } from './process.ts';
@@ -16,9 +16,15 @@ export interface ReplicaHooks {
 /** A host that runs the shipped runtime and protocol over a simulated disk, clock and network. */
 export class SimReplica implements Node {
   readonly name: string;
-  readonly replica: number;
-  readonly signer: Signer;
-  readonly publicKey: string;
+  readonly id: string;
+  /** Its index in the world's latest epoch. Once it is removed, a number that no replica has. */
+  replica: number;
+  /** The key of its last start. */
+  signer: Signer;
+  /** The cluster file that it starts with. */
+  file: Cluster;
+  members: Cluster;
+  hasRun = false;
   readonly disk: Disk;
   running:
     { readonly process: Process; readonly events: ReplicaRuntime; readonly journal: Journal } | undefined;
@@ -29,16 +35,21 @@ export class SimReplica implements Node {
   private readonly world: World;
   private readonly hooks: ReplicaHooks;
 
-  constructor(world: World, replica: number, hooks: ReplicaHooks, name: string = `r${replica}`) {
+  constructor(world: World, replica: number, hooks: ReplicaHooks, name?: string) {
     this.world = world;
     this.hooks = hooks;
-    this.name = name;
+    this.id = world.roster.nameOf(replica);
+    this.name = name ?? this.id;
     this.replica = replica;
     this.signer = world.replicaKeys[replica]!;
-    this.publicKey = this.signer.publicKey;
+    this.members = this.file = world.roster.file;
     const jitter = world.random.fork();
     this.disk = new Disk(world.scheduler, () => world.delta * jitter.between(0.002, 0.01));
     world.network.nodes.push(this);
+  }
+
+  get publicKey(): string {
+    return this.signer.publicKey;
   }
 
   get runtime(): ReplicaRuntime | undefined {
@@ -51,21 +62,26 @@ export class SimReplica implements Node {
   }
 
   start(): void {
-    if (this.running) return;
     const { crypto, roster, scheduler, network, cluster, stack, trace } = this.world;
-    const { signer, hooks } = this;
+    const signer = this.world.replicaKeys[this.replica];
+    if (this.running || !signer) return;
+    if (signer !== this.signer) [this.signer, this.file] = [signer, roster.file];
+    const { hooks } = this;
+    this.hasRun = true;
     trace?.(this.name, 'starts');
     const process = new Process(scheduler, () => this.skewMs);
-    const verifier = stack.verifier(cluster, crypto, signer.publicKey);
+    const filed = stack.verifier(this.file, crypto, signer.publicKey);
     const journal = new Journal(
       this.disk.storageFor(process),
-      verifier.crypto,
+      filed.crypto,
       cluster.windowBytes,
       stack.emptyState(crypto),
     );
     if (this.disk.isCorrupt) this.disk.setAside();
     this.disk.replay((record, extent) => journal.replay(record, extent));
     journal.endReplay();
+    const verifier = resumeEpoch(filed, journal.state, signer.publicKey);
+    this.members = verifier.roster.cluster;
     const machine = hooks.machineFor(this, journal.state.checkpoint?.manifest.position ?? 0);
     const log = (message: string): void => trace?.(this.name, message);
     const logger: Logger | undefined = trace && { info: log, warn: () => undefined, error: log };
@@ -83,6 +99,10 @@ export class SimReplica implements Node {
       observer: {
         applied: ({ entry }) => hooks.applied(this, entry.position),
         notice: (notice) => hooks.notice(this, notice),
+        membersChanged: (members) => {
+          this.members = members.cluster;
+          network.dialSoon();
+        },
         failed: (error) => {
           this.stoppedBy = error;
           this.end(false, false);

@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS, MAX_REPLICAS, XPaxosError } from '@xpaxos/core';
-import type { Cluster, Crypto, Settings, Signer } from '@xpaxos/core';
+import type { Cluster, Crypto, PublicKey, ReplicaConfig, Settings, Signer } from '@xpaxos/core';
 import { XPAXOS, type Roster, type Stack } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { Network } from './network.ts';
@@ -27,13 +27,16 @@ export class World {
   readonly scheduler = new Scheduler();
   readonly network: Network;
   readonly crypto: Crypto;
+  /** The file that founded the cluster. */
   readonly cluster: Cluster;
-  readonly roster: Roster;
-  readonly replicaKeys: readonly Signer[];
+  /** Of the latest epoch that any replica has entered. */
+  roster: Roster;
   readonly clientKeys: readonly Signer[];
   readonly adminKey: Signer;
   /** Undefined unless the run is traced, so that `world.trace?.(…)` costs nothing otherwise. */
   readonly trace: ((who: string, what: string) => void) | undefined;
+  private readonly keys = new Map<PublicKey, Signer>();
+  private named = 0;
 
   constructor(
     { seed = 1, replicas = 3, signatures = 'stand-in', trace, ...settings }: WorldOptions,
@@ -50,18 +53,13 @@ export class World {
       ...(signatures === 'ed25519' ? nativeCrypto : standInCrypto),
       random: (bytes) => entropy.hex(bytes),
     };
-    const newKey = (): Signer => this.crypto.signer(entropy.hex(32));
-    this.replicaKeys = Array.from({ length: replicas }, newKey);
-    this.clientKeys = Array.from({ length: CLIENT_KEYS }, newKey);
-    this.adminKey = newKey();
+    const founders = Array.from({ length: replicas }, () => this.newReplica());
+    this.clientKeys = Array.from({ length: CLIENT_KEYS }, () => this.newKey());
+    this.adminKey = this.newKey();
     this.cluster = {
       version: 1,
       id: entropy.hex(16),
-      replicas: this.replicaKeys.map(({ publicKey }, index) => ({
-        id: `r${index}`,
-        address: `r${index}:1`,
-        publicKey,
-      })),
+      replicas: founders,
       clients: [
         ...this.clientKeys.map(({ publicKey }, index) => ({
           id: `k${index}`,
@@ -79,6 +77,21 @@ export class World {
     this.trace =
       trace &&
       ((who, what) => trace(`${this.scheduler.now.toFixed(1).padStart(9)} ${who.padEnd(4)} ${what}`));
+  }
+
+  /** By index in the latest epoch. */
+  get replicaKeys(): Signer[] {
+    return this.roster.cluster.replicas.map(({ publicKey }) => this.keys.get(publicKey)!);
+  }
+
+  newKey(): Signer {
+    const signer = this.crypto.signer(this.crypto.random(32));
+    this.keys.set(signer.publicKey, signer);
+    return signer;
+  }
+
+  newReplica(id = `r${this.named++}`): ReplicaConfig {
+    return { id, address: `${id}:1`, publicKey: this.newKey().publicKey };
   }
 
   get delta(): number {
