@@ -33,7 +33,7 @@ export class RecordFinder {
     while (outline[at]! > index) at -= NUMBERS_PER_LINE;
     const [offset, end = sealed.bytes] = [outline[at + 1]!, outline[at + NUMBERS_PER_LINE + 1]];
     const part = { hash, offset, length: end - offset, checksum: outline[at + 2]! };
-    // A block that ends in a large record would cost that much for every repeat, while a page stays cached.
+    // A large record would cost that much for every repeat, while a page stays cached.
     const body =
       part.length > 2 * BLOCK_BYTES
         ? (yield* this.pages.read(hash)).subarray(offset, end)
@@ -49,7 +49,10 @@ export class RecordFinder {
       const start = end;
       lines.push(index, start);
       for (; end < Math.min(start + BLOCK_BYTES, page.length); index++) {
-        end += RECORD_HEADER_BYTES + recordLengthAt(numbers, end);
+        const length = RECORD_HEADER_BYTES + recordLengthAt(numbers, end);
+        // A large record has a block to itself, so that its small neighbours stay cheap.
+        if (end > start && length > BLOCK_BYTES) break;
+        end += length;
       }
       lines.push(keyOf(this.crypto.hash(page.subarray(start, end))));
     }
