@@ -1,4 +1,5 @@
 import { CHECKPOINTS } from './rules/checkpoints.ts';
+import { MEMBERS } from './rules/members.ts';
 import { PAGES } from './rules/pages.ts';
 import { PROGRESS } from './rules/progress.ts';
 import { CALLS, READS } from './rules/reads.ts';
@@ -19,4 +20,5 @@ export const RULES: readonly Rule[] = [
   ...READS,
   ...CALLS,
   ...PAGES,
+  ...MEMBERS,
 ];

@@ -25,7 +25,7 @@ test('the first seeds pass, do real work, and use every fault and lie', { timeou
   expect(tally.medianViewChanges).toBeGreaterThanOrEqual(2);
   expect(
     tally.unreached.filter((path) =>
-      /^((fault|lie|rogue client|evidence):|page|read|id repeated$)/.test(path),
+      /^((fault|lie|rogue client|evidence):|change|epochs|page|read|id repeated$)/.test(path),
     ),
   ).toEqual([]);
 });

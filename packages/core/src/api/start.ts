@@ -88,7 +88,7 @@ async function openJournal(
     return await open();
   } catch (error) {
     if (!(error instanceof XPaxosError) || error.code !== 'DATA_CORRUPT') throw error;
-    if (cluster.replicas.length === 1) {
+    if (cluster.replicas.filter(({ standby }) => !standby).length === 1) {
       const remedy =
         'There is no other replica to repair it from. Nothing was deleted; use "xpaxos restore" on a backup.';
       throw new XPaxosError('DATA_CORRUPT', `${error.message} ${remedy}`, { cause: error });

@@ -14,6 +14,7 @@ export function proposeChange(core: ClientCore, change: Change, done: Done): Can
   let stopTimer: Cancel | undefined;
   const cancel = (): void => {
     stopTimer?.();
+    stopWatching();
     core.listeners.delete(listener);
   };
   const ask = (to: readonly number[]): void => {
@@ -32,6 +33,10 @@ export function proposeChange(core: ClientCore, change: Change, done: Done): Can
   };
   const listener: Partial<ClientListener> = { viewStarted: () => ask(router.targets), epochBegan: conclude };
   core.listeners.add(listener);
+  const stopWatching = core.whenClosed.add(({ code, message }) => {
+    cancel();
+    done(new XPaxosError(code, message, { outcome: 'unknown' }));
+  });
   if (verifier.roster.epoch > change.epoch) conclude();
   else ask(router.targets);
   return cancel;

@@ -48,7 +48,7 @@ export class RemoteClient implements LinkEvents {
     if (!message || !isForClient(message)) return;
     if (message.type === 'epochs') return this.follow(message);
     if (message.type === 'hello' && message.fingerprint === roster.fingerprint)
-      this.askUpTo(link, message.epoch);
+      this.askUpTo([from], message.epoch);
     this.core.receive(from, message);
   }
 
@@ -94,11 +94,11 @@ export class RemoteClient implements LinkEvents {
     for (const link of links) this.seat(link);
     this.core.enterEpoch(verifier);
     // What they said of a view in this epoch has been dropped, and asking has them say it again.
-    for (const link of this.links.values()) this.askUpTo(link, Infinity);
+    this.askUpTo([...this.links.keys()], Infinity);
   }
 
-  private askUpTo(link: Link, epoch: number): void {
+  private askUpTo(replicas: readonly ReplicaIndex[], epoch: number): void {
     const after = this.core.options.verifier.roster.epoch;
-    if (epoch > after) link.send(encodeMessage({ type: 'want-epochs', after }));
+    if (epoch > after) this.send(replicas, { type: 'want-epochs', after });
   }
 }

@@ -96,8 +96,11 @@ export const MAX_CLIENTS = 4096;
 
 /** Ids appear in signed text, log lines and file names. */
 export const ID_FORM = /^[a-z0-9][\w.-]{0,39}$/i;
-export const ADDRESS_FORM = /^([\w.-]{1,253}|\[[0-9a-f:.]+\]):[1-9]\d{0,4}$/;
 export const CERTIFICATE_FORM = /^([0-9a-f]{64}|supplied)$/;
+
+export function isAddress(address: string): boolean {
+  return /^([\w.-]{1,253}|\[[0-9a-f:.]+\]):[1-9]\d{0,4}$/.test(address) && URL.canParse(`ws://${address}`);
+}
 
 /** By how much the window must exceed the largest operation, for the bundle and entry around it. */
 export const WINDOW_HEADROOM_BYTES = 16 * 1024;

@@ -1,7 +1,7 @@
 import type { Crypto } from '../ports.ts';
 import type { Change } from '../wire/change.ts';
 import { MAX_EPOCHS } from '../wire/succession.ts';
-import { ADDRESS_FORM, CERTIFICATE_FORM, ID_FORM, MAX_CLIENTS, MAX_REPLICAS } from './cluster.ts';
+import { CERTIFICATE_FORM, ID_FORM, isAddress, MAX_CLIENTS, MAX_REPLICAS } from './cluster.ts';
 import type { Members, ReplicaConfig } from './cluster.ts';
 
 function seated({ replicas }: Members, { seats, voters }: Change): ReplicaConfig[] | undefined {
@@ -34,8 +34,7 @@ function flawInReplicas(before: Members, after: Members, { seats, voters }: Chan
   if (dropped) return `${dropped.id} would leave without having stood by`;
   const misspelt = seats.find(
     ({ config }) =>
-      config &&
-      !(ADDRESS_FORM.test(config.address) && CERTIFICATE_FORM.test(config.certificate ?? 'supplied')),
+      config && !(isAddress(config.address) && CERTIFICATE_FORM.test(config.certificate ?? 'supplied')),
   );
   return misspelt && `the address or certificate of ${misspelt.config!.id} is malformed`;
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Crypto } from '../ports.ts';
 import { MAX_EPOCHS } from '../wire/succession.ts';
-import { ADDRESS_FORM, CERTIFICATE_FORM, DEFAULT_SETTINGS, ID_FORM } from './cluster.ts';
+import { CERTIFICATE_FORM, DEFAULT_SETTINGS, ID_FORM, isAddress } from './cluster.ts';
 import { MAX_CLIENTS, MAX_PEERS, MAX_REPLICAS, WINDOW_HEADROOM_BYTES } from './cluster.ts';
 import type { Cluster, Key, Members, ReplicaConfig, Settings } from './cluster.ts';
 import { flawInHistory } from './history.ts';
@@ -36,10 +36,6 @@ const CENTURY_MS = 100 * 365 * 24 * 3600 * 1000;
 const ID_RULE =
   'must be 1 to 40 letters, digits, dots, dashes or underscores, and start with a letter or digit';
 const ID = v.pipe(v.string(ID_RULE), v.regex(ID_FORM, ID_RULE));
-
-function isAddress(address: string): boolean {
-  return ADDRESS_FORM.test(address) && URL.canParse(`ws://${address}`);
-}
 
 const ADDRESS_RULE = 'must be host:port with a port from 1 to 65535, such as 10.0.0.1:7101 or [::1]:7101';
 const ADDRESS = v.pipe(v.string(ADDRESS_RULE), v.toLowerCase(), v.check(isAddress, ADDRESS_RULE));

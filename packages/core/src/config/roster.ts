@@ -106,6 +106,7 @@ export class Roster {
 
   next(succession: Succession, members: Members, crypto: Crypto): Roster {
     const { replicas, clients } = members;
+    this.callers = undefined;
     return new Roster({ ...this.cluster, replicas, clients }, crypto, undefined, {
       previous: this,
       succession,

@@ -1,5 +1,5 @@
 import type { Checkpoint, Manifest } from '../wire/checkpoint.ts';
-import { samePoint, toCertificate, type Statement } from '../wire/statement.ts';
+import { epochOf, samePoint, toCertificate, type Statement } from '../wire/statement.ts';
 import type { Verified } from '../wire/verifier.ts';
 import type { Context } from './context.ts';
 import type { FaultDetector } from './fault-detection.ts';
@@ -74,16 +74,11 @@ export class Checkpoints {
 
   /** For a checkpoint that this replica has written. One that may not vote can still use the others' votes. */
   taken(manifest: Manifest, mayVote: boolean): void {
-    const { effects, others, state } = this.context;
+    const { effects, state } = this.context;
     if (manifest.position <= positionOf(state.checkpoint)) return;
     const earlier = this.own.filter(({ position }) => position < manifest.position);
     this.own = [...earlier, manifest].slice(-OPEN_CHECKPOINTS);
-    if (mayVote) {
-      // Its view only dates the statement, for pardons. Votes of different views count together.
-      const statement = this.context.sign('CHECKPOINT', state.view, manifest, manifest.digest);
-      effects.send(others, { type: 'statement', statement });
-      this.receiveVote(statement);
-    }
+    if (mayVote) this.vote(manifest);
     this.review();
     this.collectChunks();
     if (this.own.length < OPEN_CHECKPOINTS) return;
@@ -92,7 +87,22 @@ export class Checkpoints {
     else effects.emit({ type: 'unstable', position: this.own[0]!.position });
   }
 
+  /** The voters of each epoch sign the stable checkpoint again, since a replica that needs it trusts only them. */
+  renew(): void {
+    const { outdated } = this;
+    if (outdated && !this.votes.get(this.context.self)?.some((vote) => vote.position >= outdated.position))
+      this.vote(outdated);
+  }
+
   receiveVote(vote: Verified<Statement>): void {
+    const { effects, roster, state } = this.context;
+    const { checkpoint } = state;
+    if (
+      vote.position === positionOf(checkpoint) &&
+      vote.position < (roster.base?.position ?? 0) &&
+      !this.outdated
+    )
+      return effects.send([vote.signer], { type: 'checkpoint', checkpoint: checkpoint!, isNeeded: false });
     const others = (this.votes.get(vote.signer) ?? []).filter(({ position }) => position !== vote.position);
     this.votes.set(vote.signer, [...others, vote].slice(-OPEN_CHECKPOINTS));
     this.review();
@@ -101,8 +111,11 @@ export class Checkpoints {
   /** For the checkpoint that a peer says it holds. `isNeeded` if it no longer has the entries before it. */
   receive(from: ReplicaIndex, checkpoint: Checkpoint, isNeeded: boolean): void {
     const { state, verifier } = this.context;
-    const { position } = checkpoint.manifest;
-    if (position <= positionOf(state.checkpoint) || !verifier.checkpoint(checkpoint)) return;
+    const { position, digest } = checkpoint.manifest;
+    const isRenewed = this.isRenewal(checkpoint);
+    if ((position <= positionOf(state.checkpoint) && !isRenewed) || !verifier.checkpoint(checkpoint)) return;
+    if (isRenewed) return this.stabilize(checkpoint);
+    if (!verifier.isVouchedFor(checkpoint.votes) && !this.own.some((own) => own.digest === digest)) return;
     this.offers.set(from, checkpoint);
     const isLatest = position > positionOf(this.known);
     if (isLatest) {
@@ -138,7 +151,7 @@ export class Checkpoints {
       effects.send([peer], { type: 'checkpoint', checkpoint, isNeeded: false });
     }
     const statement = this.votes.get(self)?.at(-1);
-    if (statement && statement.position > Math.max(checkpointed, positionOf(checkpoint))) {
+    if (statement && (this.outdated ?? statement.position > Math.max(checkpointed, positionOf(checkpoint)))) {
       effects.send([peer], { type: 'statement', statement });
     }
   }
@@ -182,6 +195,24 @@ export class Checkpoints {
     else this.load(state.checkpoint?.manifest);
   }
 
+  /** The stable checkpoint, if its votes are of an earlier epoch. */
+  private get outdated(): Manifest | undefined {
+    const { checkpoint, epoch } = this.context.state;
+    return checkpoint && epochOf(checkpoint.votes) < epoch ? checkpoint.manifest : undefined;
+  }
+
+  private isRenewal({ manifest, votes }: Checkpoint): boolean {
+    return manifest.digest === this.outdated?.digest && epochOf(votes) === this.context.state.epoch;
+  }
+
+  private vote(manifest: Manifest): void {
+    const { effects, others, state } = this.context;
+    // Its view only dates the statement, for pardons. Votes of different views count together.
+    const statement = this.context.sign('CHECKPOINT', state.view, manifest, manifest.digest);
+    effects.send(others, { type: 'statement', statement });
+    this.receiveVote(statement);
+  }
+
   private load(manifest: Manifest | undefined): void {
     const { effects } = this.context;
     this.own = [];
@@ -207,7 +238,7 @@ export class Checkpoints {
   private review(): void {
     const { roster } = this.context;
     const votes = [...this.votes.values()].flat();
-    for (const manifest of this.own) {
+    for (const manifest of [this.outdated ?? [], this.own].flat()) {
       const matching = votes.filter((vote) => samePoint(vote, manifest) && vote.digest === manifest.digest);
       if (matching.length <= roster.t) continue;
       const checkpoint = { manifest, votes: toCertificate(matching.slice(0, roster.t + 1)) };
@@ -233,6 +264,7 @@ export class Checkpoints {
   private stabilize(checkpoint: Checkpoint): void {
     const { roster, state } = this.context;
     const { position } = checkpoint.manifest;
+    if (this.isRenewal(checkpoint)) return this.adopt(checkpoint, state.log.floor);
     if (position <= positionOf(state.checkpoint)) return;
     if (this.transfer && positionOf(this.transfer.checkpoint) <= position) {
       this.endTransfer();

@@ -170,6 +170,7 @@ export class CommonCase {
       return suspicion.complain('heads-differ');
     }
     if (!slot.votes.has(vote.signer)) slot.votes.set(vote.signer, vote);
+    if (vote.kind === 'RESULT' && !slot.results.has(vote.signer)) slot.results.set(vote.signer, vote);
     // A vote under this key that this process did not cast must not certify what it has not accepted.
     if (slot.head !== vote.head || !slot.votes.has(self) || !state.log.includes(vote)) return;
     const { length } = this.group.members;
@@ -215,7 +216,6 @@ export class CommonCase {
   }
 
   private countResult(slot: Slot, result: Statement): void {
-    if (!slot.results.has(result.signer)) slot.results.set(result.signer, result);
     const results = [...slot.results.values()];
     if (results.some(({ digest }) => digest !== result.digest)) {
       this.detector.dispute([result, ...results]);

@@ -55,7 +55,7 @@ export class Docket {
 
   /** Equal on two replicas when neither has anything to tell the other. */
   get summary(): string {
-    const charges = [...this.charges].map(([name, { signed }]) => `${name} ${dateOf(signed)}`);
+    const charges = [...this.charges].map(([name, { signed }]) => `${name} ${this.rankOf(signed)}`);
     const pardons = [...this.granted].map(([replica, pardon]) => `${replica} pardon ${dateOf(pardon)}`);
     return [...charges, ...pardons].sort().join();
   }
@@ -68,12 +68,15 @@ export class Docket {
     const { signed } = evidence;
     const replica = this.accusedBy(evidence);
     if (replica === undefined) return false;
-    const known = [this.charges.get(charge(replica, kindOf(evidence)))?.signed, this.granted.get(replica)];
-    return known.every((earlier) => !earlier || dateOf(signed) > dateOf(earlier));
+    const [filed, pardon] = [this.charges.get(charge(replica, kindOf(evidence))), this.granted.get(replica)];
+    return (
+      (!filed || this.rankOf(signed) > this.rankOf(filed.signed)) &&
+      (!pardon || dateOf(signed) > dateOf(pardon))
+    );
   }
 
   isNewPardon(pardon: Pardon): boolean {
-    const replica = seatAfter(this.chain, pardon.epoch, pardon.replica);
+    const replica = this.pardonedBy(pardon);
     if (replica === undefined) return false;
     return dateOf(pardon) > dateOf(this.granted.get(replica) ?? { epoch: 0, view: 0 });
   }
@@ -84,7 +87,7 @@ export class Docket {
   }
 
   grant(pardon: Pardon): void {
-    const replica = seatAfter(this.chain, pardon.epoch, pardon.replica);
+    const replica = this.pardonedBy(pardon);
     if (replica === undefined) return;
     this.granted.set(replica, pardon);
     for (const [name, evidence] of this.charges) {
@@ -96,5 +99,16 @@ export class Docket {
   /** Its index in this epoch. */
   accusedBy({ signed }: Evidence): ReplicaIndex | undefined {
     return seatAfter(this.chain, signed.epoch, signed.signer);
+  }
+
+  /** A pardon lapses when its admin is revoked. */
+  private pardonedBy({ epoch, replica, admin }: Pardon): ReplicaIndex | undefined {
+    const hasLapsed = this.chain.slice(epoch).some(({ change }) => change.revoked.includes(admin));
+    return hasLapsed ? undefined : seatAfter(this.chain, epoch, replica);
+  }
+
+  /** Nothing bounds the views that a liar may name in an epoch that has ended, so there they all count as one. */
+  private rankOf({ epoch, view }: Statement): number {
+    return dateOf({ epoch, view: epoch < this.chain.length ? 0 : view });
   }
 }

@@ -253,6 +253,7 @@ export class Protocol implements Stepper {
       const { suspicion, state } = this.context;
       const { receipt } = state;
       this.checkpoints.advance();
+      if (state.epoch > 0 && this.standing.maySign) this.checkpoints.renew();
       if (this.context.isMember) this.checkGroup();
       const { complaint } = suspicion;
       if (complaint) this.standDown();

@@ -175,9 +175,10 @@ export class ViewChange {
 
   /** The first START of a later epoch is over the log that the one before ended with. */
   private succeed({ entry, receipt }: Succession): void {
-    const { roster } = this.context;
+    const { roster, state } = this.context;
     const signers = receipt.statements.map(({ signer }) => roster.origin!.previous.keyOf(signer));
     const holders = signers.flatMap((key) => roster.indexOf(key) ?? []);
+    if (!state.log.includes(entry)) this.catchUp.fetcher.store(entry, [entry]);
     if (this.catchUp.obtain(entry, holders)) this.confirm(entry, []);
   }
 

@@ -285,12 +285,12 @@ export class ReplicaRuntime implements LinkEvents {
     const { roster } = verifier;
     const before = this.roster.cluster.replicas[this.self]!;
     const replica = roster.indexOf(signer.publicKey);
+    if (replica !== undefined) observer.membersChanged?.({ cluster: roster.cluster, replica });
     this.switchboard.enter(roster);
     this.removedBy = removal(roster, signer.publicKey);
     if (replica === undefined) return;
     [this.roster, this.self] = [roster, replica];
     this.lastProblems.clear();
-    observer.membersChanged?.({ cluster: roster.cluster, replica });
     this.client.enterEpoch(verifier);
     const { address } = roster.cluster.replicas[replica]!;
     if (address === before.address) return;

@@ -183,6 +183,13 @@ export class Verifier {
     return samePoint(manifest, votes) && manifest.digest === votes.digest && isSigned;
   }
 
+  /** For checked votes. Those of an earlier epoch may be too few for this one, or by keys that were since thrown out. */
+  isVouchedFor({ statements }: Receipt): boolean {
+    const { roster } = this;
+    const keys = new Set(statements.map(({ epoch, signer }) => roster.at(epoch)!.keyOf(signer)));
+    return [...keys].filter((key) => roster.indexOf(key) !== undefined).length > roster.t;
+  }
+
   pardon(pardon: Pardon): pardon is Verified<Pardon> {
     const { epoch, replica, view, admin, signature } = pardon;
     const roster = this.roster.at(epoch);

@@ -19,7 +19,8 @@ function forgeBundle(plot: Plot, header: Bundle['contents']): Bundle {
   const { machine, world } = plot.sim;
   const [name = ''] = Object.keys(machine.commands);
   const operations = [encodeCall({ kind: 'command', name, id: -1, argument: undefined })];
-  return sealBundle({ ...header, operations }, world.cluster.id, plot.liar.signer, world.crypto);
+  const kind = header.kind === 'change' ? 'calls' : header.kind;
+  return sealBundle({ ...header, kind, operations }, world.cluster.id, plot.liar.signer, world.crypto);
 }
 
 /** What would follow the last calls in a liar's log. */

@@ -6,7 +6,7 @@ import { TRICKS } from '../liars/rogue-client.ts';
 import type { Simulation } from '../simulation.ts';
 import { hasType } from '../world/frames.ts';
 import type { Node } from '../world/network.ts';
-import type { SimReplica } from '../world/sim-replica.ts';
+import { SimReplica } from '../world/sim-replica.ts';
 import { CHANGES } from './operator.ts';
 
 // As records, so that a new reason or kind of evidence does not compile until it is listed.
@@ -192,17 +192,15 @@ export class RarePaths {
   }
 
   private sent(from: Node, frame: Uint8Array): void {
-    const { replica } = from;
-    if (replica === undefined) return this.asked(frame);
-    if (hasType(frame, 'want-chunk')) return this.wanted(from as SimReplica, frame);
-    if (this.sim.referee.byzantine.has(replica)) return;
+    if (!(from instanceof SimReplica)) return this.asked(frame);
+    if (hasType(frame, 'want-chunk')) return this.wanted(from, frame);
+    if (this.sim.referee.byzantine.has(from.replica)) return;
     if (hasType(frame, 'read-failed')) this.reach('members disagreed on a read');
     else if (hasType(frame, 'page')) this.reach('page served to a reader');
     else if (hasType(frame, 'want-reports')) this.reach('want-reports');
     else if (hasType(frame, 'fetch')) this.reach('fetch');
     else if (hasType(frame, 'forward')) this.reach('forwarded bundle');
-    else if (hasType(frame, 'entries') && (from as SimReplica).disk.isHandingOver)
-      this.reach('served from disk');
+    else if (hasType(frame, 'entries') && from.disk.isHandingOver) this.reach('served from disk');
     else if (hasType(frame, 'reply') && !this.reached.has('deferred bundle')) {
       const [, [, , answer]] = unpack(frame) as [number, [string, string, Uint8Array]];
       if ((unpack(answer) as unknown[])[0] === 'deferred') this.reach('deferred bundle');

@@ -18,6 +18,8 @@ export class Liar {
   tip: Point & { readonly time: number };
   private readonly stage: Stage;
   private readonly view: number;
+  /** It goes on signing for the epoch in which it was corrupted. */
+  private readonly verifier: Verifier;
 
   constructor(stage: Stage, replica: number) {
     this.stage = stage;
@@ -26,6 +28,7 @@ export class Liar {
     this.story = { directory: identity!.directory, start, certificate, tail };
     this.tip = tip;
     this.view = view;
+    this.verifier = new Verifier(stage.world.roster, stage.world.crypto);
   }
 
   /** It goes on answering heartbeats and helping views to start, but does nothing within a view unless told. */
@@ -43,8 +46,8 @@ export class Liar {
   }
 
   signClaim(claim: Claim) {
-    const { roster, crypto } = this.stage.world;
-    return new Verifier(roster, crypto).sign(this.host.signer, this.host.replica, claim);
+    const { signer } = this.host;
+    return this.verifier.sign(signer, this.verifier.roster.indexOf(signer.publicKey)!, claim);
   }
 
   tell(to: readonly number[] | 'everyone', message: Message) {
@@ -97,14 +100,14 @@ export class Liar {
   }
 
   private answers(message: Message, from: Node): Message[] {
-    const { roster, crypto } = this.stage.world;
+    const { roster, crypto } = this.verifier;
     switch (message.type) {
       case 'heartbeat':
       case 'collected':
         return [message];
       case 'view': {
         const view = message.suspects.at(-1)!.view + 1;
-        if (!roster.isMember(from.replica!, view)) return [];
+        if (!roster.isMember(roster.indexOf(from.publicKey)!, view)) return [];
         return [
           { type: 'report', report: makeReport(crypto, view, this.story, (claim) => this.signClaim(claim)) },
         ];

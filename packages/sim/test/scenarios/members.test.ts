@@ -1,0 +1,213 @@
+// A change of members loses nothing, whoever crashes or lies while it is made.
+import { makeEntry, makeManifest, NONE, toCertificate, Verifier } from '@xpaxos/core/internal';
+import { expect, test } from 'vitest';
+import { doctored, expectWhole, OFTEN, openCheckpointed, passCheckpoints } from './script/checkpoints.ts';
+import { changeTo, propose, reconfigure, sealed } from './script/members.ts';
+import { readThrough } from './script/reads.ts';
+import { Stage } from './script/stage.ts';
+
+const epochsOf = (stage: Stage) => stage.replicas.map(({ state }) => state?.epoch);
+
+test('every replica is replaced in turn, and a client with the first file follows', () => {
+  const stage = openCheckpointed();
+  const before = stage.query('text');
+  for (const [voters, incoming, outgoing] of [
+    ['r1 r2', 'r3', 'r0'],
+    ['r2 r3', 'r4', 'r1'],
+    ['r3 r4', 'r5', 'r2'],
+  ]) {
+    reconfigure(stage, `${outgoing} ${voters}`, incoming);
+    stage.begin(incoming);
+    reconfigure(stage, `${voters} ${incoming}`, outgoing);
+    reconfigure(stage, `${voters} ${incoming}`);
+  }
+  expect(expectWhole(stage)).toBe(`${before} r3 r4 r5 last`);
+  expect(stage.hosts.map(({ stoppedBy }) => stoppedBy?.code).join()).toBe('REMOVED,REMOVED,REMOVED,,,');
+});
+
+test('a view that inherits a change makes it final', () => [3, 5, 7].forEach(inheritChange));
+
+function inheritChange(replicas: number) {
+  const stage = Stage.open({ replicas });
+  const ids = stage.replicas.map(({ id }) => id);
+  const made = propose(stage, changeTo(stage, ids.toReversed().join(' ')));
+  stage.next({ from: 0, type: 'prepare' }, ({ entry }) => entry.bundles[0]?.change !== undefined);
+  stage.powerOff(0);
+  expect(made()).toBe('made');
+  expect(stage.world.roster.origin!.succession.receipt.view).toBe(2);
+  expect(stage.write('second')).toBe('first second');
+}
+
+test('a follower that has voted for a change signs no more reads', () => {
+  const stage = Stage.open({ liars: [0] });
+  const [r0, r1, r2] = stage.replicas;
+  const [liar, writer] = [stage.corrupt(0), stage.addClient()];
+  const made = propose(stage, changeTo(stage, 'r0 r2 r1'));
+  // The reader and r1 hear nothing of the new epoch for a while, which for r1 is less than Δ.
+  const releases = [
+    stage.rewrite({ from: r0, to: r1 }, (message) => (message.type === 'prepare' ? [message] : [])),
+    stage.hold({ from: r2, to: r1 }),
+    stage.hold({ to: stage.client }),
+  ];
+  stage.world.scheduler.after(0.95 * stage.world.delta, () => releases.forEach((release) => release()));
+  made();
+  stage.write('second', writer);
+  expect(r1.state!.epoch).toBe(0);
+  expect(readThrough(stage, liar, r1.replica, 'text', {}, 'first')).toBe('first second');
+});
+
+test('a replica that missed a change is told before a liar can start a view with it', () => {
+  const stage = Stage.open({ liars: [0] });
+  const [r0, , r2] = stage.replicas;
+  const liar = stage.corrupt(0);
+  stage.drop({ to: r2, type: 'entries' });
+  stage.drop({ from: r0, to: r2, type: 'epochs' });
+  stage.drop({ from: r0, to: r2, type: 'hello' });
+  propose(stage, changeTo(stage, 'r0 r1 r2', 'r3'))();
+  stage.write('second');
+  liar.takeOver();
+  liar.suspect(1);
+  stage.wait(8);
+  expect(r2.state!.epoch, 'the epoch of r2').toBe(1);
+});
+
+test('a follower accepts no entry after a change', () => {
+  const stage = Stage.open({ liars: [0] });
+  const liar = stage.takeOver(0);
+  liar.propose([1], [sealed(stage, changeTo(stage, 'r2 r1 r0'))]);
+  liar.propose([1], []);
+  stage.runUntil(() => stage.world.roster.epoch === 1, 'the change is never made');
+  expect(stage.write('second')).toBe('first second');
+});
+
+test('a tail is cut after a change', () => {
+  const stage = Stage.open({ liars: [0] });
+  const liar = stage.takeOver(0);
+  const change = liar.propose([1], [sealed(stage, changeTo(stage, 'r2 r1 r0'))]);
+  liar.reports({ tail: [change, liar.prepare([])] });
+  stage.wait(0.2);
+  liar.suspect(1);
+  stage.runUntil(() => stage.world.roster.epoch === 1, 'the change is never made');
+  expect(stage.write('second')).toBe('first second');
+});
+
+test.each<[string, (stage: Stage) => Parameters<typeof makeEntry>[3]]>([
+  [
+    'a change that no admin signed is refused',
+    (stage) => [sealed(stage, changeTo(stage, 'r2 r1 r0'), stage.client.signer)],
+  ],
+  [
+    'a change of another epoch is refused',
+    (stage) => [sealed(stage, { ...changeTo(stage, 'r2 r1 r0'), epoch: 1 })],
+  ],
+  [
+    'a change that seats a stranger is refused',
+    (stage) => [sealed(stage, changeTo(stage, 'r0 r1 r3', 'r2'))],
+  ],
+  ['a change that drops a voter is refused', (stage) => [sealed(stage, changeTo(stage, 'r0', 'r1'))]],
+  ['a change to an even number is refused', (stage) => [sealed(stage, changeTo(stage, 'r0 r1', 'r2'))]],
+  [
+    'a change beside another is refused',
+    (stage) => ['r2 r1 r0', 'r1 r2 r0'].map((ids) => sealed(stage, changeTo(stage, ids))),
+  ],
+])('%s', (_, bundlesFor) => {
+  const stage = Stage.open({ liars: [0] });
+  stage.takeOver(0).propose([1], bundlesFor(stage));
+  expect(stage.write('second')).toBe('first second');
+  expect(stage.world.roster.epoch, 'the epoch').toBe(0);
+  expect(stage.noted(1, 'suspected')[0].complaint.reason).toBe('bad-bundle');
+});
+
+test('of two changes to one epoch, one is made and the other is told so', () => {
+  const stage = Stage.open();
+  const changes = [changeTo(stage, 'r1 r2 r0'), changeTo(stage, 'r2 r0 r1')];
+  const outcomes = changes.map((change) => propose(stage, change));
+  expect(outcomes.map((outcome) => outcome())).toEqual(['made', 'CONFLICT']);
+  expectWhole(stage);
+  expect(epochsOf(stage)).toEqual([1, 1, 1]);
+});
+
+test('a dead replica costs a change no wait', () => {
+  const stage = Stage.open();
+  stage.crash(2);
+  const made = propose(stage, changeTo(stage, 'r1 r0 r2'));
+  const began = stage.world.scheduler.now;
+  made();
+  stage.write('second');
+  expect(stage.world.scheduler.now - began).toBeLessThan(stage.world.delta);
+});
+
+test('a standby cannot make a checkpoint stable', () => {
+  const stage = openCheckpointed();
+  reconfigure(stage, 'r0 r1 r2', 'r3');
+  const { roster, crypto, replicaKeys } = stage.world;
+  const { manifest } = stage.host(0).state!.checkpoint!;
+  const claim = { ...manifest, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
+  const votesOf = (...signers: number[]) =>
+    toCertificate(
+      signers.map((signer) => new Verifier(roster, crypto).sign(replicaKeys[signer], signer, claim)),
+    );
+  const verifier = new Verifier(roster, crypto);
+  expect([votesOf(0, 2), votesOf(0, 3)].map((votes) => verifier.checkpointVotes(votes))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('a founder that once was the only voter cannot pass off a checkpoint of that time', () => {
+  const stage = Stage.open({ ...OFTEN, replicas: 1 });
+  passCheckpoints(stage, 2);
+  const { crypto, roster } = stage.world;
+  const [r0] = stage.replicas;
+  const { manifest } = r0.state!.checkpoint!;
+  reconfigure(stage, 'r0', 'r1 r2');
+  reconfigure(stage, 'r0 r1 r2');
+  stage.wait(2);
+  const chunk = doctored(r0.disk.chunks.get(manifest.chunks.at(-1)!)!);
+  r0.disk.chunks.set(crypto.hash(chunk), chunk);
+  const forged = makeManifest(crypto, { ...manifest, chunks: manifest.chunks.with(-1, crypto.hash(chunk)) });
+  const claim = { ...forged, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
+  const checkpoint = {
+    manifest: forged,
+    votes: toCertificate([new Verifier(roster, crypto).sign(r0.signer, 0, claim)]),
+  };
+  stage.referee.byzantine.add(0);
+  stage.rewrite({ from: r0, type: 'checkpoint' }, (message) => [{ ...message, checkpoint }]);
+  const honest = [1, 2].map((from) => stage.hold({ from, type: 'checkpoint' }));
+  stage.world.scheduler.after(12 * stage.world.delta, () => honest.forEach((release) => release()));
+  reconfigure(stage, 'r0 r1 r2', 'r3');
+  expectWhole(stage);
+});
+
+test('a new replica catches up from a checkpoint whose first signers have all left', () => {
+  const stage = openCheckpointed();
+  passCheckpoints(stage, 1);
+  const { position } = stage.host(0).state!.checkpoint!.manifest;
+  // No later checkpoint becomes stable.
+  stage.rewrite({ type: 'statement' }, (message) =>
+    message.statement.kind === 'CHECKPOINT' && message.statement.position > position ? [] : [message],
+  );
+  reconfigure(stage, 'r0 r1 r2', 'r3 r4 r5');
+  reconfigure(stage, 'r3 r4 r5', 'r0 r1 r2');
+  reconfigure(stage, 'r3 r4 r5', 'r6');
+  expect(stage.host(3).state!.checkpoint!.manifest.position).toBe(position);
+});
+
+test('a liar stays excluded in the next epoch, and cannot go on adding evidence about the last', () => {
+  const stage = Stage.open({ liars: [2] });
+  const liar = stage.corrupt(2);
+  const equivocation = (view: number) => {
+    const [signed, other] = ['a', 'b'].map((digit) =>
+      liar.sign('COMMIT', view, { position: 9, head: digit.repeat(64) }, NONE),
+    );
+    return { type: 'equivocation', signed, other } as const;
+  };
+  liar.tell('everyone', { type: 'faults', evidence: [equivocation(1)], pardons: [] });
+  stage.wait(1);
+  reconfigure(stage, 'r2 r0 r1');
+  expect(stage.world.roster.group(stage.view).members, 'the members').not.toContain(liar.host.replica);
+  liar.tell('everyone', { type: 'faults', evidence: [2, 3, 4].map(equivocation), pardons: [] });
+  stage.wait(1);
+  const filed = stage.host(1).disk.records.filter((record) => Buffer.from(record).includes('equivocation'));
+  expect(filed.length, 'the records of evidence').toBe(1);
+});
