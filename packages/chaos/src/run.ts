@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '@xpaxos/sim/world/random';
 import { connect } from 'xpaxos';
+import type { Moment } from './checks/guilt.ts';
 import { Ledger } from './checks/ledger.ts';
 import { checkEqual, inTime, recover } from './checks/recovery.ts';
 import { Schedule } from './faults/schedule.ts';
@@ -55,10 +56,12 @@ export class Run {
       recording.rounds.push({ name: round, at: recording.now });
       await schedule.play(round, Math.min(ROUND_MS, Math.max(leftMs(), SHORTEST_ROUND_MS)));
       const healedAt = recording.now;
-      const view = await this.recover(stage, load);
+      const { epoch, view } = await this.recover(stage, load);
       const recovered = `recovered in ${(recording.now - healedAt).toFixed(1)} s`;
       const calls = `${recording.counts.get('calls answered') ?? 0} answers, ${ledger.checkedCalls} calls checked`;
-      console.log(`${clockTime(recording.now)} ${round.padEnd(15)} ${recovered}, view ${view}, ${calls}`);
+      console.log(
+        `${clockTime(recording.now)} ${round.padEnd(15)} ${recovered}, epoch ${epoch}, view ${view}, ${calls}`,
+      );
       // A replica that was faulty at any moment of a view change counts for the whole of it.
       await sleep(2 * SETTINGS.deltaMs);
     } while (leftMs() >= SHORTEST_ROUND_MS);
@@ -78,10 +81,10 @@ export class Run {
     await Promise.all(this.stage?.replicas.map((replica) => replica.kill()) ?? []);
   }
 
-  private async recover(stage: Stage, load: Load): Promise<number> {
+  private async recover(stage: Stage, load: Load): Promise<Moment> {
     this.recording.rounds.push({ name: 'recovery', at: this.recording.now });
-    const view = await recover(stage, () => load.servesEveryClient());
-    stage.guilt.end(view);
-    return view;
+    const moment = await recover(stage, () => load.servesEveryClient());
+    stage.guilt.end(moment);
+    return moment;
   }
 }

@@ -12,6 +12,12 @@ export const SETTINGS = {
   idWindow: 5 * 60_000,
 } satisfies Partial<Settings>;
 
+/** Of a host, and of the replica that it begins with. */
 export function nameOf(replica: number): string {
   return `r${replica}`;
+}
+
+/** Later replicas on host 2 have ids such as `r2-7`. */
+export function hostOf(id: string): number {
+  return parseInt(id.slice(1));
 }

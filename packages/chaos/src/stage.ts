@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { XPaxosError, type Fault, type Handle } from '@xpaxos/core';
+import { XPaxosError, type Cluster, type Fault, type Handle, type Membership } from '@xpaxos/core';
 import { Violation } from '@xpaxos/sim/checkers/violation';
 import { Guilt } from './checks/guilt.ts';
 import type { Network } from './hosts/network.ts';
 import { ReplicaProcess } from './hosts/replica-process.ts';
 import type { Plan } from './plan.ts';
 import type { News } from './replica/orders.ts';
-import { nameOf, REPLICAS, SETTINGS } from './settings.ts';
+import { hostOf, nameOf, REPLICAS, SETTINGS } from './settings.ts';
 import type { Recording } from './timeline/recording.ts';
 
 export interface StageParts {
@@ -22,6 +22,9 @@ export class Stage {
   readonly replicas: readonly ReplicaProcess[];
   readonly network: Network;
   readonly recording: Recording;
+  readonly members: Membership;
+  /** The latest cluster file that the operator has heard of, if the members have changed. */
+  file: Cluster | undefined;
   readonly guilt: Guilt = new Guilt();
   /** Nothing is promised to this one, so it may stop. */
   liar: number | undefined;
@@ -32,6 +35,8 @@ export class Stage {
     const { plan, network, recording, onError } = (this.parts = parts);
     this.network = network;
     this.recording = recording;
+    this.members = parts.admin.members;
+    parts.admin.on('members', (file) => (this.file = file));
     this.replicas = REPLICAS.map(
       (replica) =>
         new ReplicaProcess(plan, replica, network.hosts[replica]!, {
@@ -45,7 +50,7 @@ export class Stage {
   }
 
   get primary(): number {
-    return REPLICAS.find((replica) => nameOf(replica) === this.recording.views.at(-1)?.primary) ?? 0;
+    return hostOf(this.recording.views.at(-1)?.primary ?? nameOf(0));
   }
 
   accused(fault: Fault): void {
@@ -69,6 +74,9 @@ export class Stage {
       await sleep(SETTINGS.deltaMs);
       await this.parts.admin.pardon(replica, { timeoutMs: 4 * SETTINGS.deltaMs });
     } catch (error) {
+      // Evidence may outlast the replica that it names.
+      if (this.replicas[hostOf(replica)]!.id !== replica || this.replicas[hostOf(replica)]!.mayBeRemoved)
+        return;
       // Recovery asks again for as long as the evidence stands.
       if (!(error instanceof XPaxosError) || error.code !== 'TIMEOUT') throw error;
     } finally {

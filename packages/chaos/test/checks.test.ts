@@ -48,15 +48,19 @@ test('a loss or a repeat after a chain was closed is found at the end', () => {
 
 test('a replica may be accused only of views up to its recovery', () => {
   const guilt = new Guilt();
-  const accuse = (replica: string, view: number) => () =>
-    guilt.check({ replica, view, kind: 'fork', evidence: '' });
+  const accuse =
+    (replica: string, view: number, epoch = 1) =>
+    () =>
+      guilt.check({ replica, epoch, view, kind: 'fork', evidence: '' });
   guilt.begin('r1');
   expect(accuse('r1', 9)).not.toThrow();
   expect(accuse('r2', 1)).toThrow(/^no-false-accusation: /);
-  guilt.end(9);
-  guilt.end(20);
+  guilt.end({ epoch: 1, view: 9 });
+  guilt.end({ epoch: 1, view: 20 });
   expect(accuse('r1', 9)).not.toThrow();
   expect(accuse('r1', 10)).toThrow(/^no-false-accusation: /);
+  expect(accuse('r1', 10, 0)).not.toThrow();
+  expect(accuse('r1', 1, 2)).toThrow(/^no-false-accusation: /);
 });
 
 test('a replica that never answers is a violation of progress', async () => {

@@ -17,7 +17,7 @@ export {
 } from './machine/operations.ts';
 export { withSchemasApplied } from './machine/schemas.ts';
 export { proves } from './protocol/check-evidence.ts';
-export { kindOf } from './protocol/docket.ts';
+export { dateOf, kindOf } from './protocol/docket.ts';
 export type { Notice } from './protocol/effects.ts';
 export { listGroups, type ReplicaIndex } from './protocol/groups.ts';
 export { identify, resumeEpoch } from './runtime/identity.ts';

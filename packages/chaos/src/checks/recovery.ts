@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { dateOf } from '@xpaxos/core/internal';
 import { Violation } from '@xpaxos/sim/checkers/violation';
 import type { Chains } from '../load/machine.ts';
 import type { Finding } from '../replica/orders.ts';
 import { nameOf } from '../settings.ts';
 import type { Stage } from '../stage.ts';
+import type { Moment } from './guilt.ts';
 
 const PATIENCE_MS = 60_000;
 const RETRY_MS = 100;
@@ -32,9 +34,9 @@ function problemIn(finding: Finding): string | undefined {
  * Waits until each replica has committed, caught up, and heard from every other that it takes part, and each
  * client is served. Only then is no fault left to count. Returns the latest view.
  */
-export function recover(stage: Stage, servesEveryClient: () => Promise<boolean>): Promise<number> {
+export function recover(stage: Stage, servesEveryClient: () => Promise<boolean>): Promise<Moment> {
   let problems = ['a replica does not answer'];
-  const tryUntilWell = async (): Promise<number> => {
+  const tryUntilWell = async (): Promise<Moment> => {
     for (let attempt = 0; ; attempt++) {
       if (attempt > 0) await sleep(RETRY_MS);
       const findings = await Promise.all(stage.replicas.map((replica) => replica.examine()));
@@ -47,7 +49,10 @@ export function recover(stage: Stage, servesEveryClient: () => Promise<boolean>)
       if (problems.length > 0) continue;
       problems = ['a client is not served'];
       if (!(await servesEveryClient())) continue;
-      return Math.max(...statuses.flatMap(({ replicas }) => replicas.map(({ view }) => view ?? 0)));
+      const moments = statuses.flatMap(({ replicas }) =>
+        replicas.map(({ epoch, view }) => ({ epoch: epoch ?? 0, view: view ?? 0 })),
+      );
+      return moments.reduce((latest, each) => (dateOf(each) > dateOf(latest) ? each : latest));
     }
   };
   return inTime(tryUntilWell(), () => problems.join('\n'));

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Random } from '@xpaxos/sim/world/random';
 import type { LieName } from '../replica/lies.ts';
-import { nameOf, REPLICAS } from '../settings.ts';
+import { REPLICAS } from '../settings.ts';
 import type { Stage } from '../stage.ts';
 import { BENIGN_FAULTS, crash, split, type BenignFault } from './benign.ts';
+import { Changes, GENTLE_CHANGES, HARSH_CHANGES, type ChangeName } from './changes.ts';
 import { damage, DAMAGES, type Damage } from './damage.ts';
 import { Deck } from './deck.ts';
 
-const ROUNDS = ['storm', 'storm', 'lying primary', 'liar and damage', 'damage'] as const;
+const ROUNDS = ['storm', 'storm', 'lying primary', 'liar and damage', 'liar and change', 'damage'] as const;
 export type Round = (typeof ROUNDS)[number];
 
 /** These go first, since the others soon cost a primary its place. */
@@ -22,7 +23,7 @@ const LIES_TO_REPLICAS: readonly LieName[] = [
 
 /**
  * Rounds of faults, each of which must begin on a cluster that has fully recovered. A round with a liar or a
- * damaged disk touches only two replicas, which keeps it within t. A storm has neither, and no limit.
+ * damaged disk takes only two replicas down, which keeps it within t. A storm has neither, and no limit.
  * Every draw is made before the first wait or from a fork, so that timing cannot shift the schedule.
  */
 export class Schedule {
@@ -32,6 +33,8 @@ export class Schedule {
   private readonly faults: Deck<BenignFault>;
   private readonly damages: Deck<Damage>;
   private readonly lies: Deck<LieName>;
+  private readonly changes: Changes;
+  private readonly changeDecks: Record<'gentle' | 'harsh' | 'storm', Deck<ChangeName | undefined>>;
 
   constructor(stage: Stage, random: Random) {
     this.stage = stage;
@@ -40,6 +43,12 @@ export class Schedule {
     this.faults = new Deck(BENIGN_FAULTS, random.fork());
     this.damages = new Deck(DAMAGES, random.fork());
     this.lies = new Deck(LIES_TO_REPLICAS, random.fork());
+    this.changes = new Changes(stage, random.fork());
+    this.changeDecks = {
+      gentle: new Deck([...GENTLE_CHANGES, undefined], random.fork()),
+      harsh: new Deck(HARSH_CHANGES, random.fork()),
+      storm: new Deck([...HARSH_CHANGES, 'shrink', 'shrink', 'lead', undefined], random.fork()),
+    };
   }
 
   /** Resolves once every fault is undone, after about `ms`. */
@@ -47,20 +56,29 @@ export class Schedule {
     const { random, stage } = this;
     // Counted from the primary, since faults that miss the group do little.
     const from = (offset: number): number => (stage.primary + offset) % REPLICAS.length;
-    const [first, second] = random.shuffled(REPLICAS).map(from) as [number, number];
+    const [first, second, third] = random.shuffled(REPLICAS).map(from) as [number, number, number];
+    const gentleChange = (): Promise<void> => this.change(this.changeDecks.gentle.deal(), [third], ms);
     switch (round) {
       case 'storm':
         return this.storm([first, second], ms);
       case 'lying primary':
-        await Promise.all([this.lie(from(0), ms), this.harass(from(random.integer(1, 4)), ms, ms / 3)]);
+        await Promise.all([
+          this.lie(from(0), ms),
+          this.harass(from(random.integer(1, 4)), ms, ms / 3),
+          gentleChange(),
+        ]);
         return;
       case 'liar and damage':
-        await Promise.all([this.lie(first, ms), this.damage(second, ms)]);
+        await Promise.all([this.lie(first, ms), this.damage(second, ms), gentleChange()]);
+        return;
+      case 'liar and change':
+        await Promise.all([this.lie(first, ms), this.change(this.changeDecks.harsh.deal(), [second], ms)]);
         return;
       case 'damage':
         await Promise.all([
           this.damage(first, ms),
           random.chance(0.4) ? this.damage(second, ms) : this.harass(second, ms, 0),
+          gentleChange(),
         ]);
     }
   }
@@ -69,12 +87,21 @@ export class Schedule {
     const { random, stage } = this;
     const endsInBlackout = random.chance(0.3);
     const [splitAt, splitMs] = [random.between(0, ms / 2), random.between(ms / 8, ms / 2)];
-    const victims = random.shuffled(REPLICAS).slice(random.integer(0, 2));
+    const change = this.changeDecks.storm.deal();
+    const hosts = random.shuffled(REPLICAS);
+    const changed = hosts.splice(0, change === 'shrink' ? 2 : change ? 1 : 0);
+    const victims = hosts.slice(0, random.integer(3, 5));
     await Promise.all([
+      this.change(change, changed, ms),
       sleep(splitAt).then(() => split(stage, minority, splitMs)),
       ...victims.map((victim) => this.harass(victim, ms, random.between(0, ms / 2))),
     ]);
     if (endsInBlackout) await Promise.all(REPLICAS.map((victim) => crash(stage, victim, 0)));
+  }
+
+  private async change(name: ChangeName | undefined, victims: readonly number[], ms: number): Promise<void> {
+    await sleep(this.random.between(0, ms / 2));
+    if (name) await this.changes.make(name, victims);
   }
 
   /** Two benign faults in a row. */
@@ -94,10 +121,12 @@ export class Schedule {
     const { guilt, recording, replicas } = this.stage;
     const [random, how, replica] = [this.random.fork(), this.damages.deal(), replicas[victim]!];
     await sleep(random.between(0, ms / 3));
-    guilt.begin(nameOf(victim));
+    guilt.begin(replica.id);
     await replica.kill();
     await recording.during([victim], 'disk', damage(replica.data, how, random.fork()), async () => {
       await sleep(random.between(ms / 8, ms / 2));
+      // It may have lost all that it knew of the members.
+      if (this.stage.file) replica.give(this.stage.file);
       await replica.start();
     });
   }
@@ -109,7 +138,7 @@ export class Schedule {
       ...LIES_TO_CLIENTS.map((lie) => ({ lie, share: 0.08 })),
       ...[1, 2, 3].map(() => ({ lie: this.lies.deal(), share: 0.28 })),
     ];
-    stage.guilt.begin(nameOf(liar));
+    stage.guilt.begin(replica.id);
     stage.liar = liar;
     for (const { lie, share } of turns) {
       replica.order({ type: 'lie', lie, seed: random.integer(0, 2 ** 31) });

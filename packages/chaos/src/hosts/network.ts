@@ -4,6 +4,8 @@ import { Namespace } from './namespace.ts';
 /** Replicas are the hosts of their own numbers, and the clients share the next. */
 export const CLIENTS = REPLICAS.length;
 
+export const FIRST_PORT = 7000;
+
 /** Packets from one host that another never sees. */
 export interface Drop {
   readonly from: number;

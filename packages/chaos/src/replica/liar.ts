@@ -1,5 +1,5 @@
-import type { Cluster, Crypto, Key } from '@xpaxos/core';
-import { decodeMessage, encodeMessage, Roster, Verifier } from '@xpaxos/core/internal';
+import type { Crypto, Key } from '@xpaxos/core';
+import { decodeMessage, encodeMessage, type Verifier } from '@xpaxos/core/internal';
 import { Random } from '@xpaxos/sim/world/random';
 import { offByOne, REWRITES, type LieName, type Means, type Rewrite } from './lies.ts';
 
@@ -10,12 +10,15 @@ export class Liar {
   private lie: LieName | undefined;
   private rewrite: Rewrite | undefined;
 
-  constructor(wiring: { cluster: Cluster; crypto: Crypto; key: Key }, onLie: (lie: LieName) => void) {
-    const { cluster, crypto, key } = wiring;
+  /** `verifier` gives that of the replica's present epoch. */
+  constructor(
+    { crypto, key }: { crypto: Crypto; key: Key },
+    verifier: () => Verifier,
+    onLie: (lie: LieName) => void,
+  ) {
     const signer = crypto.signer(key.secretKey);
-    const self = cluster.replicas.findIndex(({ publicKey }) => publicKey === signer.publicKey);
-    const verifier = new Verifier(new Roster(cluster, crypto), crypto);
-    this.means = { crypto, self, sign: (claim) => verifier.sign(signer, self, claim) };
+    const self = (): number => verifier().roster.indexOf(signer.publicKey)!;
+    this.means = { crypto, self, sign: (claim) => verifier().sign(signer, self(), claim) };
     this.onLie = onLie;
   }
 

@@ -9,7 +9,8 @@ import { forgeReply } from './forged-reply.ts';
 export interface Means {
   readonly crypto: Crypto;
   readonly random: Random;
-  readonly self: number;
+  /** Its index in the present epoch. */
+  readonly self: () => number;
   /** With the liar's own key, the only one that it has. */
   readonly sign: (claim: Claim) => Statement;
 }
@@ -41,7 +42,7 @@ function equivocation({ crypto, random, sign }: Means): Rewrite {
 function falseReports({ crypto, random, self, sign }: Means): Rewrite {
   return (message) => {
     if (message.type === 'statement' && message.statement.kind === 'RESULT') return [];
-    if (message.type !== 'report' || message.report.header.signer !== self) return undefined;
+    if (message.type !== 'report' || message.report.header.signer !== self()) return undefined;
     const { report } = message;
     const denied = random.pick([
       {},

@@ -1,11 +1,12 @@
 // A replica wired as `openReplica` wires it, but with a clock that can be skewed and the means to lie.
 import { MachineHandle, messageOf, startReplica, type Logger } from '@xpaxos/core';
+import { XPAXOS, type ReplicaRuntime } from '@xpaxos/core/internal';
 import { wire } from '@xpaxos/node/open';
 import { fileStorage } from '@xpaxos/storage-fs';
 import { chainsMachine, type ChainsMachine } from '../load/machine.ts';
 import { SETTINGS } from '../settings.ts';
 import { Liar } from './liar.ts';
-import type { Finding, News, Order, Setup } from './orders.ts';
+import { REMOVED, type Finding, type News, type Order, type Setup } from './orders.ts';
 import { tapped } from './tap.ts';
 
 const EXAMINATION = { timeoutMs: 2000 };
@@ -26,7 +27,12 @@ function log(message: string): void {
 
 const logger: Logger = { info: log, warn: log, error: log };
 const wiring = wire({ cluster, key, logger });
-const liar = new Liar(wiring, (lie) => report({ type: 'count', what: `lies told: ${lie}` }));
+let runtime: ReplicaRuntime;
+const liar = new Liar(
+  wiring,
+  () => runtime.client.options.verifier,
+  (lie) => report({ type: 'count', what: `lies told: ${lie}` }),
+);
 log('The process has started.');
 
 const replica = await startReplica(
@@ -38,6 +44,7 @@ const replica = await startReplica(
     storage: fileStorage(data),
   },
   MachineHandle<ChainsMachine>,
+  { ...XPAXOS, replica: (options) => (runtime = XPAXOS.replica(options)) },
 );
 
 async function examine(): Promise<Finding> {
@@ -69,4 +76,4 @@ setInterval(() => {
 
 const reason = await replica.closed;
 log(`The replica has stopped: ${reason?.code ?? ''} ${reason?.stack ?? ''}`);
-process.exit(1);
+process.exit(reason?.code === 'REMOVED' ? REMOVED : 1);

@@ -2,6 +2,9 @@ import type { ClusterStatus, Fault, ViewEvent } from '@xpaxos/core';
 import type { Chains } from '../load/machine.ts';
 import type { LieName } from './lies.ts';
 
+/** The exit code of a process whose key has left the cluster. */
+export const REMOVED = 6;
+
 export interface Setup {
   readonly cluster: string;
   readonly key: string;

@@ -1,4 +1,4 @@
-import { nameOf, REPLICAS } from '../settings.ts';
+import { hostOf, nameOf, REPLICAS } from '../settings.ts';
 import { markup, type Markup } from './markup.ts';
 import { clockTime, type FaultName, type Recording } from './recording.ts';
 
@@ -14,6 +14,7 @@ export const COLOURS: Record<FaultName, string> = {
   skew: '#f5dc6e',
   disk: '#f0a851',
   lie: '#ee8f9c',
+  members: '#7fd1c0',
 };
 
 const LEFT = 70;
@@ -56,21 +57,21 @@ export function drawPanel(recording: Recording, start: number, peak: number): Ma
       replicas.map((replica) => {
         const [x, y, width] = [xOf(from), laneOf(replica), xOf(to) - xOf(from)];
         const title = `${clockTime(from)} ${name} ${detail}`;
-        const text = name === 'lie' || name === 'disk' ? detail : name;
+        const text = ['lie', 'disk', 'members'].includes(name) ? detail : name;
         return markup`<g><title>${title}</title><rect x="${x}" y="${y}" width="${width}" height="18" fill="${COLOURS[name]}" stroke="#fff" opacity="0.9"/>${label(text, x, y + 13, width)}</g>`;
       }),
     );
-  const views = stretches(recording.views).map(([{ view, primary, group }, x, width]) => {
-    const members = REPLICAS.filter((replica) => group.includes(nameOf(replica))).map(
-      (replica) =>
-        markup`<rect x="${x}" y="${laneOf(replica) + 19}" width="${width}" height="${nameOf(replica) === primary ? 4 : 1}"/>`,
+  const views = stretches(recording.views).map(([{ epoch, view, primary, group }, x, width]) => {
+    const members = group.map(
+      (id) =>
+        markup`<rect x="${x}" y="${laneOf(hostOf(id)) + 19}" width="${width}" height="${id === primary ? 4 : 1}"/>`,
     );
-    return markup`<g><title>view ${view}: ${group.join(', ')}</title>${members}<rect x="${x}" y="${VIEWS_TOP}" width="${width}" height="18" fill="#dde3ea" stroke="#fff"/>${label(String(view), x, VIEWS_TOP + 13, width)}</g>`;
+    return markup`<g><title>epoch ${epoch}, view ${view}: ${group.join(', ')}</title>${members}<rect x="${x}" y="${VIEWS_TOP}" width="${width}" height="18" fill="#dde3ea" stroke="#fff"/>${label(`${epoch}.${view}`, x, VIEWS_TOP + 13, width)}</g>`;
   });
   const convictions = [...recording.convictions.values()]
     .filter(({ at }) => at >= start && at < end)
     .map(({ replica, kind, view, at }) => {
-      const y = laneOf(REPLICAS.findIndex((index) => nameOf(index) === replica));
+      const y = laneOf(hostOf(replica));
       return markup`<circle cx="${xOf(at)}" cy="${y}" r="4" fill="#b00020"><title>${kind} in view ${view}</title></circle>`;
     });
   const seconds = Array.from({ length: Math.ceil(end - start) }, (_, offset) => start + offset);
@@ -81,7 +82,7 @@ export function drawPanel(recording: Recording, start: number, peak: number): Ma
   });
   const axes = [
     ...REPLICAS.map((replica) => label(nameOf(replica), 0, laneOf(replica) + 13, LEFT)),
-    label('view', 0, VIEWS_TOP + 13, LEFT),
+    label('epoch.view', 0, VIEWS_TOP + 13, LEFT),
     label(`${peak} calls/s`, 0, BOTTOM - CHART + 8, LEFT + CHARACTER * 2),
     label('0', 0, BOTTOM, LEFT),
     ...seconds.filter((at) => at % 5 === 0).map((at) => label(clockTime(at), xOf(at) - 2, BOTTOM + 14, LEFT)),

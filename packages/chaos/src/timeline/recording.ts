@@ -1,7 +1,8 @@
 import type { Fault, ViewEvent } from '@xpaxos/core';
+import { dateOf } from '@xpaxos/core/internal';
 
 export type FaultName =
-  'partition' | 'one-way' | 'flapping' | 'loss' | 'SIGKILL' | 'SIGSTOP' | 'skew' | 'disk' | 'lie';
+  'partition' | 'one-way' | 'flapping' | 'loss' | 'SIGKILL' | 'SIGSTOP' | 'skew' | 'disk' | 'lie' | 'members';
 
 /** Times are in seconds since the run began. */
 export interface Span {
@@ -48,13 +49,14 @@ export class Recording {
   ): Promise<void> {
     const span: Span = { replicas, name, detail, from: this.now, to: undefined };
     this.spans.push(span);
-    this.count(`faults: ${name}`);
+    this.count(name === 'members' ? `changes of members: ${detail}` : `faults: ${name}`);
     await fault();
     span.to = this.now;
   }
 
   viewStarted(event: ViewEvent): void {
-    if (event.view <= (this.views.at(-1)?.view ?? 0)) return;
+    const last = this.views.at(-1);
+    if (last && dateOf(event) <= dateOf(last)) return;
     this.views.push({ ...event, at: this.now });
     this.count('views started');
   }
