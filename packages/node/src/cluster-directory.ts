@@ -53,7 +53,12 @@ export async function secured(plain: NewCluster, { tls, allowPlaintext }: Layout
   return tls === true || !(allowPlaintext === true || isLocal) ? withCertificates(plain) : plain;
 }
 
-function create(path: string, { content, mode }: NewFile, created: string[]): void {
+/** Never overwrites. The path joins `created` as soon as there is something to clean up. */
+export function createJsonFile(
+  path: string,
+  { content, mode }: Omit<NewFile, 'name'>,
+  created: string[],
+): void {
   const file = openSync(path, 'wx', mode);
   created.push(path);
   try {
@@ -74,7 +79,7 @@ function writeAllOrNone(directory: string, files: readonly NewFile[]): void {
   let firstNewFolder: string | undefined;
   try {
     firstNewFolder = mkdirSync(resolve(directory), { recursive: true });
-    for (const file of files) create(join(directory, file.name), file, created);
+    for (const file of files) createJsonFile(join(directory, file.name), file, created);
   } catch (error) {
     for (const path of created) rmSync(path);
     if (firstNewFolder !== undefined) removeFolders(resolve(directory), firstNewFolder);

@@ -5,12 +5,12 @@ import { LocalCluster } from '../../examples/src/demo/local-cluster.ts';
 import { newCertificate } from '../src/cli/certificates.ts';
 import { CLI, freePorts } from './support.ts';
 
-/** The files of a single replica with a pinned certificate. */
-export async function newTlsCluster() {
-  const cluster = new LocalCluster(1);
+/** The files of a cluster with pinned certificates. */
+export async function newTlsCluster(replicas = 1) {
+  const cluster = new LocalCluster(replicas);
   onTestFinished(() => cluster[Symbol.asyncDispose]());
-  const [port] = await freePorts(1);
-  const init = cluster.node(CLI, 'init', cluster.directory, '--tls', '--hosts', `127.0.0.1:${port}`);
+  const hosts = (await freePorts(replicas)).map((port) => `127.0.0.1:${port}`);
+  const init = cluster.node(CLI, 'init', cluster.directory, '--tls', '--hosts', hosts.join());
   expect(await init.exited).toMatchObject({ code: 0 });
   return cluster;
 }

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command, type CommandOptions } from 'commander';
 import { MAX_REPLICAS } from '@xpaxos/core';
 import { BASE_PORT } from '../cluster-directory.ts';
 
@@ -18,9 +18,15 @@ function milliseconds(text: string): number {
   throw new InvalidArgumentError('Give a time of up to a day, such as 500ms or 30s.');
 }
 
-export function memberCommand(program: Command, name: string, help: string, whoseKey: string): Command {
+export function memberCommand(
+  program: Command,
+  name: string,
+  help: string,
+  whoseKey: string,
+  options?: CommandOptions,
+): Command {
   return program
-    .command(name)
+    .command(name, options)
     .description(help)
     .requiredOption('--cluster <file>', 'the cluster file')
     .requiredOption('--key <file>', `${whoseKey} key file, or env:NAME for a variable that holds its text`);

@@ -8,6 +8,7 @@ import { dashboard, demo } from './dashboard-commands.ts';
 import { EXIT_CODES_HELP } from './exit-codes.ts';
 import { init } from './init.ts';
 import { BUILT_IN_NAMES } from './load-machine.ts';
+import { addMembersCommands } from './members/commands.ts';
 import { memberCommand, timeout, wholeNumberUpTo, withLayoutOptions } from './options.ts';
 import { printNines } from './print-nines.ts';
 import { serve } from './serve.ts';
@@ -139,6 +140,7 @@ export function createProgram(output: OutputConfiguration = {}): Command {
     .option('--json', 'print JSON')
     .addOption(timeout('60s'))
     .action(upgrade);
+  addMembersCommands(program);
   addPages(program);
   addBackupCommands(program);
   addNines(program);
