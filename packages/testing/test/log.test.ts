@@ -310,3 +310,19 @@ test('calls of next that overlap get the records in their order, and return ends
   await records.return!();
   expect((await Promise.all(steps.slice(100))).map(({ done }) => done)).toEqual([true, true]);
 });
+
+test.each([
+  ['deepest', (depth) => upTo(depth).reduce((inner) => [inner], 0), 63],
+  ['largest', (length) => new Array(length).fill(0), 2 ** 20 - 5],
+])('the %s value that append takes comes back in every way', async (_, valueOf, most) => {
+  const { cluster, remote } = await start({ replicas: 1 });
+  await expect(remote.append(valueOf(most + 1))).rejects.toMatchObject({ code: 'UNSUPPORTED_VALUE' });
+  const { index } = await remote.append(valueOf(most));
+  const records = [
+    ...(await take(remote.read())),
+    verifyReceipt(cluster.cluster, await remote.receipt(index)),
+    await (await closing(connect(cluster.client()))).queries.record(index),
+  ];
+  const text = JSON.stringify(valueOf(most));
+  expect(records.map(({ value }) => JSON.stringify(value) === text)).toEqual([true, true, true]);
+});

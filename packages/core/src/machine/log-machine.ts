@@ -3,7 +3,7 @@ import type { Hash } from '../ports.ts';
 import type { Packer } from '../wire/msgpack.ts';
 import type { Run } from '../wire/page.ts';
 import { Tag } from '../wire/values-format.ts';
-import { decodeValue, encodeValue, Plain } from '../wire/values.ts';
+import { encodeValue, Plain } from '../wire/values.ts';
 import type { Archive } from './archive.ts';
 import { defineMachine, type Context } from './define-machine.ts';
 import { Encoded } from './operations.ts';
@@ -46,13 +46,29 @@ class AppendedAt extends Plain {
     this.time = time;
   }
 
-  addTo(packer: Packer): void {
-    packer.beginArray(5);
+  addTo(packer: Packer, fields = 2): void {
+    packer.beginArray(1 + 2 * fields);
     packer.addNumber(Tag.object);
     packer.addText('index');
     packer.addNumber(this.index);
     packer.addText('time');
     packer.addNumber(this.time);
+  }
+}
+
+/** Its value goes as it was stored. Encoded again, one that `append` only just took would be past the limits. */
+class RecordAt extends AppendedAt {
+  private readonly bytes: Uint8Array;
+
+  constructor(index: number, time: number, bytes: Uint8Array) {
+    super(index, time);
+    this.bytes = bytes;
+  }
+
+  override addTo(packer: Packer): void {
+    super.addTo(packer, 3);
+    packer.addText('value');
+    packer.addPacked(this.bytes);
   }
 }
 
@@ -95,9 +111,9 @@ export const logMachine = defineMachine({
     firstIndex: (history, _: undefined, { now }): number => history.firstAt(now),
     lastIndex: (history): number => history.last,
     proof,
-    record(history, argument: number, context): Appended & { value: unknown } {
+    record(history, argument: number, context): Plain {
       const [, index, time, bytes] = proof(history, argument, context);
-      return { index, time, value: decodeValue(bytes) };
+      return new RecordAt(index, time, bytes);
     },
     /** It never waits for the disk: readers fetch the pages themselves, and check them by their hashes. */
     locate(history, argument: { from: number; to: number }, { now }): Location {

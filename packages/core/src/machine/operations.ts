@@ -1,6 +1,6 @@
 import { unlessMalformed } from '../wire/codec.ts';
 import { Documents, type Packer } from '../wire/msgpack.ts';
-import { addValue, encodeValue, enterArray, nextValue, readValue } from '../wire/values.ts';
+import { addValue, encodeValue, enterArray, nextResult, readValue } from '../wire/values.ts';
 
 /** A no-op changes nothing; its receipt shows that the cluster can commit. */
 export const OperationKind = { command: 0, query: 1, noop: 2, upgrade: 3 } as const;
@@ -89,6 +89,6 @@ export function addResult(results: Packer, result: Result): void {
 export function decodeResults(encoded: Uint8Array): Result[] {
   const documents = new Documents(encoded);
   const results: Result[] = [];
-  while (!documents.isAtEnd) results.push(nextValue(documents) as Result);
+  while (!documents.isAtEnd) results.push(nextResult(documents) as Result);
   return results;
 }

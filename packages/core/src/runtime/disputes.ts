@@ -8,7 +8,7 @@ import { MAX_ENTRIES_IN_FLIGHT } from '../wire/limits.ts';
 import type { MessageOf } from '../wire/messages.ts';
 import { Documents } from '../wire/msgpack.ts';
 import { answer } from '../wire/results.ts';
-import { nextValue } from '../wire/values.ts';
+import { nextResult } from '../wire/values.ts';
 
 /** Hex digits per result: enough to find a difference, not to prove one. */
 const DIGITS = 8;
@@ -91,7 +91,7 @@ export class Disputes {
     let hashes = '';
     for (const documents = new Documents(decoded.results); !documents.isAtEnd;) {
       const start = documents.offset;
-      nextValue(documents);
+      nextResult(documents);
       hashes += this.crypto.hash(decoded.results.subarray(start, documents.offset)).slice(0, DIGITS);
     }
     return hashes;

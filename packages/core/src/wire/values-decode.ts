@@ -3,6 +3,7 @@ import { MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Tag, VALUE_LIMITS } from './values-fo
 import { areKeysCrowded } from './values-keys.ts';
 
 const BIGINT_DIGITS = /^(?:0|-?[1-9a-f][0-9a-f]*)$/;
+const RESULT_LIMITS = { ...VALUE_LIMITS, items: VALUE_LIMITS.items + 8 };
 const DIGIT_NINE = 0x39;
 const HIGHEST_INDEX = 2 ** 32 - 2;
 
@@ -19,9 +20,15 @@ export function decodeValue(bytes: Uint8Array): unknown {
 }
 
 /** Like `decodeValue`, for the next of several values that lie end to end. */
-export function nextValue(documents: Documents): unknown {
+function nextValue(documents: Documents): unknown {
   documents.begin(VALUE_LIMITS);
   return readValue(documents, 0, true);
+}
+
+/** Like `nextValue`, with room for the log to put the largest and deepest of values into a record. */
+export function nextResult(documents: Documents): unknown {
+  documents.begin(RESULT_LIMITS);
+  return readValue(documents, -1, true);
 }
 
 /** Begins on the next value, which must be an array, and gives the number of its elements. */

@@ -1,2 +1,2 @@
-export { decodeValue, enterArray, nextValue, readValue } from './values-decode.ts';
+export { decodeValue, enterArray, nextResult, readValue } from './values-decode.ts';
 export { addValue, encodeValue, Plain } from './values-encode.ts';
