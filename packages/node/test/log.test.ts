@@ -98,7 +98,8 @@ test('a trim gives the disk back with no further write', async () => {
       (sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0),
       0,
     );
-  expect(bytesOf('r0')).toBeGreaterThan(7 * MIB);
+  // Pages are written after their records are acknowledged.
+  await until('the pages to be written', () => bytesOf('r0') > 7 * MIB);
   await log.trim({ before: 7990 });
   await until('the pages to go', () => cluster.ids.every((id) => bytesOf(id) < 2 * MIB));
   await allCaughtUp(log);
