@@ -108,14 +108,19 @@ export class Checkpoints {
     this.review();
   }
 
-  /** For the checkpoint that a peer says it holds. `isNeeded` if it no longer has the entries before it. */
-  receive(from: ReplicaIndex, checkpoint: Checkpoint, isNeeded: boolean): void {
+  /**
+   * For the checkpoint that a peer says it holds. `isNeeded` if it no longer has the entries before it. To start an
+   * epoch the earlier voters must do, since too few of the present ones may have it.
+   */
+  receive(from: ReplicaIndex, checkpoint: Checkpoint, isNeeded: boolean, startsEpoch = false): void {
     const { state, verifier } = this.context;
     const { position, digest } = checkpoint.manifest;
     const isRenewed = this.isRenewal(checkpoint);
     if ((position <= positionOf(state.checkpoint) && !isRenewed) || !verifier.checkpoint(checkpoint)) return;
     if (isRenewed) return this.stabilize(checkpoint);
-    if (!verifier.isVouchedFor(checkpoint.votes) && !this.own.some((own) => own.digest === digest)) return;
+    const isTrusted =
+      verifier.isVouchedFor(checkpoint.votes) || this.own.some((own) => own.digest === digest);
+    if (!isTrusted && !(isNeeded && startsEpoch)) return;
     this.offers.set(from, checkpoint);
     const isLatest = position > positionOf(this.known);
     if (isLatest) {

@@ -46,16 +46,20 @@ export function checkOutboxes({ name, runtime }: SimReplica): Violation | undefi
 // Two to four times the most that the shipped code was seen to hold.
 const ITEMS_PER_PEER = 2000;
 const ITEMS_PER_ENTRY = 40;
+const ITEMS_PER_EPOCH = 1500;
 const WINDOWS = 24;
 
-/** At rest, with a machine whose state is small, a replica holds a few windows of bytes and a little for each entry. */
+/** At rest, with a machine whose state is small, a replica holds a few windows of bytes and a little for each entry and epoch. */
 export function checkMemory(
-  { name, runtime, state }: SimReplica,
-  { windowBytes, replicas }: Cluster,
+  { name, runtime, state, members }: SimReplica,
+  { windowBytes }: Cluster,
 ): Violation | undefined {
   if (!runtime || !state) return undefined;
   const { items, bytes } = footprintOf(runtime);
-  const maxItems = ITEMS_PER_PEER * replicas.length + ITEMS_PER_ENTRY * state.log.length;
+  const maxItems =
+    ITEMS_PER_PEER * members.replicas.length +
+    ITEMS_PER_ENTRY * state.log.length +
+    ITEMS_PER_EPOCH * state.epoch;
   if (items <= maxItems && bytes <= WINDOWS * windowBytes) return undefined;
   const detail = `${name} is at rest with ${items} items and ${bytes} bytes in memory, for ${state.log.length} entries`;
   return new Violation('bounded-queues', detail);

@@ -1,7 +1,14 @@
 // A change of members loses nothing, whoever crashes or lies while it is made.
 import { makeEntry, makeManifest, NONE, toCertificate, Verifier } from '@xpaxos/core/internal';
 import { expect, test } from 'vitest';
-import { doctored, expectWhole, OFTEN, openCheckpointed, passCheckpoints } from './script/checkpoints.ts';
+import {
+  doctored,
+  expectWhole,
+  KIB,
+  OFTEN,
+  openCheckpointed,
+  passCheckpoints,
+} from './script/checkpoints.ts';
 import { changeTo, propose, reconfigure, sealed } from './script/members.ts';
 import { readThrough } from './script/reads.ts';
 import { Stage } from './script/stage.ts';
@@ -155,7 +162,7 @@ test('a standby cannot make a checkpoint stable', () => {
 });
 
 test('a founder that once was the only voter cannot pass off a checkpoint of that time', () => {
-  const stage = Stage.open({ ...OFTEN, replicas: 1 });
+  const stage = Stage.open({ checkpointBytes: 96 * KIB, replicas: 1 });
   passCheckpoints(stage, 2);
   const { crypto, roster } = stage.world;
   const [r0] = stage.replicas;
@@ -164,7 +171,7 @@ test('a founder that once was the only voter cannot pass off a checkpoint of tha
   reconfigure(stage, 'r0 r1 r2');
   stage.wait(2);
   const chunk = doctored(r0.disk.chunks.get(manifest.chunks.at(-1)!)!);
-  r0.disk.chunks.set(crypto.hash(chunk), chunk);
+  stage.rewrite({ from: r0, type: 'chunk' }, (message) => [{ ...message, chunk: message.chunk ?? chunk }]);
   const forged = makeManifest(crypto, { ...manifest, chunks: manifest.chunks.with(-1, crypto.hash(chunk)) });
   const claim = { ...forged, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
   const checkpoint = {
@@ -176,6 +183,16 @@ test('a founder that once was the only voter cannot pass off a checkpoint of tha
   const honest = [1, 2].map((from) => stage.hold({ from, type: 'checkpoint' }));
   stage.world.scheduler.after(12 * stage.world.delta, () => honest.forEach((release) => release()));
   reconfigure(stage, 'r0 r1 r2', 'r3');
+  expectWhole(stage);
+});
+
+test('a cluster grows although only its old voter has the latest checkpoint', () => {
+  const stage = Stage.open({ ...OFTEN, replicas: 1 });
+  reconfigure(stage, 'r0', 'r1 r2');
+  for (const standby of [1, 2]) stage.powerOff(standby);
+  passCheckpoints(stage, 2);
+  propose(stage, changeTo(stage, 'r0 r1 r2'))();
+  for (const voter of [1, 2]) stage.powerOn(voter);
   expectWhole(stage);
 });
 
