@@ -58,10 +58,13 @@ export class BaselineRuntime extends ReplicaRuntime {
     const desk = new AnswerDesk(seat, onlyLeaderAnswers);
     super(options, protocol, desk);
     this.desk = desk;
+    this.links.intercept = (link, frame): boolean => {
+      if (isEnvelope(frame)) this.receiveEnvelope(link, frame);
+      return isEnvelope(frame);
+    };
   }
 
-  override received(link: Link, frame: Uint8Array): void {
-    if (!isEnvelope(frame)) return super.received(link, frame);
+  private receiveEnvelope(link: Link, frame: Uint8Array): void {
     const line = this.switchboard.lineOf(link);
     if (!line || line.mismatch) return;
     this.engine.guard(() => {

@@ -152,7 +152,7 @@ export async function startReplica<Handle extends BaseHandle>(
     const replica = roster.indexOf(signer.publicKey);
     await transport.start(
       { cluster: roster.cluster, crypto, signer, replica, maxFrameBytes: maxFrameBytes(cluster) },
-      runtime,
+      runtime.links,
     );
     runtime.start();
     const metrics = (): Promise<Metrics> => new Promise((resolve) => monitor.read(resolve));

@@ -6,16 +6,14 @@ import type { AnyMachine } from '../machine/define-machine.ts';
 import type { Execution } from '../machine/executor.ts';
 import { pageBytesOf } from '../machine/pages.ts';
 import type { Monitor } from '../monitor/monitor.ts';
-import type { Clock, Link, LinkEvents, Logger, Signer, Transport } from '../ports.ts';
+import type { Clock, Logger, Signer, Transport } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Stepper } from '../protocol/inputs.ts';
 import { Protocol } from '../protocol/replica.ts';
-import { decodeMessage, isForClient, isFromClient } from '../wire/messages.ts';
-import type { ClientMessage, Message, ReplicaMessage } from '../wire/messages.ts';
+import type { ClientMessage, ReplicaMessage } from '../wire/messages.ts';
 import type { Identity } from '../wire/records.ts';
 import type { Verifier } from '../wire/verifier.ts';
-import { wireMismatch } from '../wire/wire-version.ts';
 import { ChunkStore } from './chunk-store.ts';
 import { ClientService } from './client-service.ts';
 import { DataExchange } from './data-exchange.ts';
@@ -23,15 +21,15 @@ import { anarchy, logNotice } from './describe.ts';
 import { Disputes } from './disputes.ts';
 import { Engine, type OutwardEffect } from './engine.ts';
 import { failureLog } from './failure-log.ts';
-import { Gate } from './gate.ts';
 import { removal } from './identity.ts';
 import type { Journal } from './journal.ts';
 import { LocalState } from './local-state.ts';
 import { LogOpener } from './log-opener.ts';
 import { PageStore } from './page-store.ts';
 import { ReadQueue } from './read-queue.ts';
+import { Reception } from './reception.ts';
 import { ReplyDesk, type Requester } from './reply-desk.ts';
-import { Switchboard, type Line } from './switchboard.ts';
+import { Switchboard } from './switchboard.ts';
 
 export interface RuntimeObserver {
   notice?(notice: Notice): void;
@@ -61,10 +59,12 @@ function xpaxosFor({ identity, signer, verifier, journal, acceptNewResults }: Ru
 }
 
 /** One running replica: it joins the protocol's engine to links, clients, and the application that embeds it. */
-export class ReplicaRuntime implements LinkEvents {
+export class ReplicaRuntime {
   /** The embedding application's calls take the same path as a remote client's. */
   readonly client: ClientCore;
   readonly protocol: Stepper;
+  /** For the transport. */
+  readonly links: Reception;
   readonly switchboard: Switchboard;
   readonly state: LocalState;
   protected readonly engine: Engine;
@@ -72,13 +72,9 @@ export class ReplicaRuntime implements LinkEvents {
   private roster: Roster;
   private self: ReplicaIndex;
   private readonly exchange: DataExchange;
-  private readonly opener: LogOpener;
-  private readonly gate: Gate;
   private readonly disputes: Disputes;
   private readonly service: ClientService;
   private readonly local: Requester;
-  private readonly lastProblems = new Map<ReplicaIndex, string>();
-  private removedBy: XPaxosError | undefined;
   private whenClosed: (() => void) | undefined;
 
   constructor(
@@ -92,7 +88,7 @@ export class ReplicaRuntime implements LinkEvents {
     const { crypto } = verifier;
     this.protocol = protocol;
     const switchboard = (this.switchboard = new Switchboard(roster, identity.replica, machine));
-    this.opener = new LogOpener(options, protocol);
+    const opener = new LogOpener(options, protocol);
     const onFailure = failureLog(logger, clock);
     const chunks = new ChunkStore(journal.storage, crypto);
     const pages = new PageStore(chunks, crypto, pageBytesOf(roster.cluster));
@@ -104,7 +100,7 @@ export class ReplicaRuntime implements LinkEvents {
       { ...parts, machine, reads, onFailure },
       {
         perform: (effect) => this.perform(effect),
-        opening: (input) => this.opener.inputsFor(input),
+        opening: (input) => opener.inputsFor(input),
         applied: (execution) => this.applied(execution),
         loaded: () => this.loaded(),
         writing: (isWriting) => options.monitor?.tally.writing(isWriting),
@@ -117,16 +113,21 @@ export class ReplicaRuntime implements LinkEvents {
     this.service = new ClientService({ ...parts, protocol, engine, disputes, verifier, replies });
     const caller = roster.callerOf(signer.publicKey)!;
     this.state = new LocalState({ protocol: this.protocol, engine, reads, pages, clock, caller });
-    this.gate = new Gate(clock, roster.cluster.windowBytes, {
-      serve: (link, frame) => this.read(link, frame),
-      refused: (link) => switchboard.lineOf(link)?.reply({ type: 'busy' }),
-      guard: (action) => engine.guard(action),
-    });
     this.client = new ClientCore({
       signer,
       verifier,
       clock,
       send: (to, message) => this.sendAsClient(to, message),
+    });
+    const { service, exchange, client } = this;
+    const served = { switchboard, engine, service, exchange, disputes, opener, client };
+    this.links = new Reception({
+      ...served,
+      crypto,
+      clock,
+      logger,
+      monitor: options.monitor,
+      state: journal.state,
     });
     this.local = {
       isBehind: false,
@@ -153,7 +154,7 @@ export class ReplicaRuntime implements LinkEvents {
 
   start(): void {
     this.client.linkUp(this.self);
-    this.tellView(this.local);
+    this.links.tellView(this.local);
     this.engine.guard(() => this.engine.tick());
   }
 
@@ -176,138 +177,20 @@ export class ReplicaRuntime implements LinkEvents {
     });
   }
 
-  opened(link: Link): void {
-    this.engine.guard(() => {
-      const line = this.switchboard.open(link);
-      this.tellView(line);
-      if (line.index === undefined || this.removedBy) return;
-      this.lastProblems.delete(line.index);
-      this.engine.input({ type: 'link', peer: line.index, up: true });
-      this.client.linkUp(line.index);
-    });
-  }
-
-  received(link: Link, frame: Uint8Array): void {
-    this.engine.guard(() =>
-      link.replica === undefined ? this.gate.receive(link, frame) : this.read(link, frame),
-    );
-  }
-
-  drained(link: Link): void {
-    this.switchboard.lineOf(link)?.drained();
-    this.engine.guard(() => this.service.readers.advance());
-  }
-
-  closed(link: Link): void {
-    const line = this.switchboard.close(link);
-    this.gate.forget(link);
-    if (line) this.service.forget(line);
-    if (line?.index !== undefined && !this.removedBy) this.lose(line.index, undefined);
-  }
-
-  unreachable(replica: ReplicaIndex, reason: XPaxosError): void {
-    if (this.removedBy || this.lastProblems.get(replica) === reason.message) return;
-    this.lastProblems.set(replica, reason.message);
-    logEvent(this.options.logger, 'peer_unreachable', reason.message, {
-      peer: this.roster.nameOf(replica),
-      code: reason.code,
-    });
-    this.lose(replica, reason);
-  }
-
-  private read(link: Link, frame: Uint8Array): void {
-    const line = this.switchboard.lineOf(link);
-    if (!line || line.mismatch || this.removedBy) return;
-    const message = decodeMessage(frame, this.options.verifier.crypto);
-    if (message) line.isUnderstood = true;
-    if (!line.isUnderstood && this.speaksOtherVersion(line, frame)) return;
-    if (message?.type === 'metrics-request') this.options.monitor?.serve(line);
-    else if (message?.type === 'want-epochs') this.teach(line, message.after);
-    else if (message && isFromClient(message)) this.service.serve(line, link.peer, message);
-    else if (line.index === undefined) link.close();
-    else if (message) this.receiveFromPeer(line, line.index, message);
-  }
-
-  /** The link stays open, so that the other end, which has this one's hello, keeps the reason too. */
-  private speaksOtherVersion(line: Line, frame: Uint8Array): boolean {
-    const peer = this.roster.callerOf(line.outbox.link.peer)?.id ?? 'A client';
-    const reason = (line.mismatch = wireMismatch(frame, peer));
-    if (!reason) return false;
-    if (line.index !== undefined) this.unreachable(line.index, reason);
-    else logEvent(this.options.logger, 'peer_unreachable', reason.message, { peer, code: reason.code });
-    return true;
-  }
-
-  private receiveFromPeer(line: Line, from: ReplicaIndex, message: Exclude<Message, ClientMessage>): void {
-    switch (message.type) {
-      case 'hello':
-        line.mismatch = this.switchboard.mismatchWith(from, message);
-        if (!line.mismatch) this.opener.heldByPeers.set(this.roster.nameOf(from), message.versions);
-        return line.mismatch ? this.unreachable(from, line.mismatch) : this.heardEpoch(line, message.epoch);
-      case 'epochs':
-        return this.engine.input({ type: 'epochs', successions: message.successions });
-      case 'probe':
-      case 'probe-answer':
-        return this.options.monitor?.receive(line, message);
-      case 'want-chunk':
-        return this.exchange.serveChunk(from, message.hash);
-      case 'chunk':
-        return this.exchange.receiveChunk(from, message);
-      case 'result-hashes': {
-        const finding = this.disputes.compare(this.roster, from, message);
-        return finding === undefined ? undefined : logEvent(this.options.logger, 'results_differ', finding);
-      }
-      default:
-        if (isForClient(message)) this.client.receive(from, message);
-        else if (line.speaksOf(this.roster.epoch, message))
-          this.engine.input({ type: 'message', from, message });
-    }
-  }
-
-  private heardEpoch(line: Line, epoch: number): void {
-    const earlier = line.epoch;
-    if (epoch <= (earlier ?? -1)) return;
-    line.epoch = epoch;
-    if (epoch < this.roster.epoch) return this.teach(line, epoch);
-    if (epoch > this.roster.epoch || earlier === undefined) return;
-    // Until now it may have dropped what it was sent.
-    this.tellView(line);
-    this.engine.input({ type: 'link', peer: line.index!, up: true });
-  }
-
-  private teach(line: Line, epoch: number): void {
-    this.switchboard.teach(line, epoch);
-    this.tellView(line);
-  }
-
   private enterEpoch(verifier: Verifier): void {
     const { logger, observer, signer } = this.options;
     const { roster } = verifier;
     const before = this.roster.cluster.replicas[this.self]!;
     const replica = roster.indexOf(signer.publicKey);
     if (replica !== undefined) observer.membersChanged?.({ cluster: roster.cluster, replica });
-    this.switchboard.enter(roster);
-    this.removedBy = removal(roster, signer.publicKey);
+    this.links.enterEpoch(roster, replica !== undefined);
     if (replica === undefined) return;
     [this.roster, this.self] = [roster, replica];
-    this.lastProblems.clear();
     this.client.enterEpoch(verifier);
     const { address } = roster.cluster.replicas[replica]!;
     if (address === before.address) return;
     const message = `This replica's address is now ${address}. Restart it there; until then clients cannot connect to it.`;
     logEvent(logger, 'address_changed', message, { address });
-  }
-
-  private lose(peer: ReplicaIndex, reason: XPaxosError | undefined): void {
-    this.engine.guard(() => {
-      this.engine.input({ type: 'link', peer, up: false });
-      this.client.linkDown(peer, reason);
-    });
-  }
-
-  private tellView(requester: Requester): void {
-    const { epoch, startView: view } = this.options.journal.state;
-    if (view > 0) requester.reply({ type: 'view-started', epoch, view });
   }
 
   private tellClients(message: ReplicaMessage): void {
@@ -336,7 +219,7 @@ export class ReplicaRuntime implements LinkEvents {
         return this.enterEpoch(effect.verifier);
       case 'removed':
         this.switchboard.flush();
-        return this.engine.fail(this.removedBy!);
+        return this.engine.fail(removal(this.switchboard.roster, this.options.signer.publicKey)!);
       case 'receipt':
         return this.disputes.receipted(effect.receipt.position);
       case 'disputed':

@@ -97,7 +97,7 @@ export class Line implements Requester {
 
 /** The open links of one replica. */
 export class Switchboard {
-  private roster: Roster;
+  roster: Roster;
   private readonly id: string;
   private hello: Hello;
   private readonly lines = new Map<Link, Line>();

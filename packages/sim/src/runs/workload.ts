@@ -73,7 +73,7 @@ export class Workload {
     const { sim, random } = this.episode;
     const embedded = random.chance(embeddedChance) ? random.pick(sim.benign).running : undefined;
     if (embedded)
-      return { process: embedded.process, core: embedded.events.client, local: embedded.events.state };
+      return { process: embedded.process, core: embedded.runtime.client, local: embedded.runtime.state };
     const { running, core } = random.pick(this.clients);
     return { process: running.process, core, local: undefined };
   }

@@ -1,4 +1,4 @@
-import type { AnyMachine, Cluster, Logger, Signer, XPaxosError } from '@xpaxos/core';
+import type { AnyMachine, Cluster, LinkEvents, Logger, Signer, XPaxosError } from '@xpaxos/core';
 import { identify, Journal, resumeEpoch, type Notice, type ReplicaRuntime } from '@xpaxos/core/internal';
 import { Disk } from './disk.ts';
 import type { Node } from './network.ts';
@@ -27,7 +27,13 @@ export class SimReplica implements Node {
   hasRun = false;
   readonly disk: Disk;
   running:
-    { readonly process: Process; readonly events: ReplicaRuntime; readonly journal: Journal } | undefined;
+    | {
+        readonly process: Process;
+        readonly runtime: ReplicaRuntime;
+        readonly events: LinkEvents;
+        readonly journal: Journal;
+      }
+    | undefined;
   /** How far its wall clock is ahead. */
   skewMs = 0;
   /** Why it last stopped itself. */
@@ -53,7 +59,7 @@ export class SimReplica implements Node {
   }
 
   get runtime(): ReplicaRuntime | undefined {
-    return this.running?.events;
+    return this.running?.runtime;
   }
 
   /** What it holds in memory, while it runs. */
@@ -85,7 +91,7 @@ export class SimReplica implements Node {
     const machine = hooks.machineFor(this, journal.state.checkpoint?.manifest.position ?? 0);
     const log = (message: string): void => trace?.(this.name, message);
     const logger: Logger | undefined = trace && { info: log, warn: () => undefined, error: log };
-    const events = stack.replica({
+    const runtime = stack.replica({
       identity: {
         ...identify(roster, signer.publicKey, machine, crypto),
         replacesLostData: this.disk.hasSetAside,
@@ -110,9 +116,9 @@ export class SimReplica implements Node {
         },
       },
     });
-    this.running = { process, events, journal };
+    this.running = { process, runtime, events: runtime.links, journal };
     this.stoppedBy = undefined;
-    events.start();
+    runtime.start();
     network.dialSoon();
   }
 
@@ -130,10 +136,10 @@ export class SimReplica implements Node {
 
   shutDown(): void {
     const { running } = this;
-    if (!running || running.events.client.closedBy) return;
+    if (!running || running.runtime.client.closedBy) return;
     this.world.trace?.(this.name, 'shuts down');
     running.process.deliver(() =>
-      running.events.close(() => this.running === running && this.end(false, true)),
+      running.runtime.close(() => this.running === running && this.end(false, true)),
     );
   }
 
