@@ -16,7 +16,7 @@ function failuresOf(tally: Tally) {
   return tally.failures.map(({ seed, failure }) => `seed ${seed}: ${failure}`);
 }
 
-test('the first seeds pass, do real work, and use every fault and lie', { timeout: 240_000 }, () => {
+test('the first seeds pass, do real work, and use every fault and lie', () => {
   const tally = tallyOf(400);
   expect(failuresOf(tally)).toEqual([]);
   expect(tally.kinds.size).toBe(6);

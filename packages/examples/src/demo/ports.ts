@@ -1,12 +1,17 @@
 import { randomInt } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 
-async function isFree(port: number): Promise<boolean> {
-  const server = createServer().listen(port, '127.0.0.1');
+/** The UDP port of the same number stays bound, so that no other caller takes it before its replica listens. */
+async function claim(port: number): Promise<boolean> {
+  const marker = createSocket('udp4').unref();
+  const server = createServer();
   try {
-    await once(server, 'listening');
+    await once(marker.bind(port, '127.0.0.1'), 'listening');
+    await once(server.listen(port, '127.0.0.1'), 'listening');
   } catch (error) {
+    marker.close();
     if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return false;
     throw error;
   }
@@ -19,7 +24,7 @@ export async function freePorts(count: number): Promise<number[]> {
   const ports = new Set<number>();
   while (ports.size < count) {
     const port = randomInt(20_000, 30_000);
-    if (await isFree(port)) ports.add(port);
+    if (await claim(port)) ports.add(port);
   }
   return [...ports];
 }
