@@ -172,7 +172,12 @@ export class Chunks {
     try {
       file = openSync(`${this.#folder}/${hash}`, 'r');
       const part = Buffer.allocUnsafe(length);
-      return readSync(file, part, 0, length, FILE_HEADER_BYTES + offset) === length ? part : undefined;
+      if (readSync(file, part, 0, length, FILE_HEADER_BYTES + offset) !== length) return undefined;
+      // Only a part that ends in a zero can have reached into those that fill the last block.
+      if (part.at(-1) !== 0) return part;
+      const header = Buffer.alloc(FILE_HEADER_BYTES);
+      readSync(file, header, 0, header.length, 0);
+      return offset + length <= capacityIn(header) ? part : undefined;
     } catch (error) {
       asMissing(error);
       return undefined;
