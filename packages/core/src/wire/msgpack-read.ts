@@ -17,6 +17,8 @@ export const MESSAGE_LIMITS: Limits = { depth: 16, items: 2 ** 17, bytesSurcharg
 /** Names and keys recur, and one that is known needs no new string and is found faster as a key. */
 const SHORT_TEXT = 32;
 const knownTexts = new Array<string>(1024).fill('');
+/** V8 spreads an array quickly only if it has never had a hole. */
+const codesByLength = Array.from({ length: SHORT_TEXT + 1 }, (_, length) => [...new Uint8Array(length)]);
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 const float = new DataView(new ArrayBuffer(8));
@@ -157,7 +159,7 @@ function shortAscii(bytes: Uint8Array, start: number, length: number): string | 
   let same = 0;
   if (known.length === length) while (same < length && known.charCodeAt(same) === bytes[start + same]) same++;
   if (same === length && known.length === length) return known;
-  const codes = new Array<number>(length);
+  const codes = codesByLength[length]!;
   for (let index = 0; index < length; index++) codes[index] = bytes[start + index]!;
   return (knownTexts[slot] = String.fromCharCode(...codes));
 }
