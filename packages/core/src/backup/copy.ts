@@ -46,9 +46,17 @@ export function verifierOf(latest: Verifier, receipt: Receipt): Verifier | undef
   return latest.roster.atPosition(receipt.position).epoch <= epoch ? latest.at(epoch) : undefined;
 }
 
+/** By any epoch since the last receipt, since a log may end in what an epoch before its latest left unfinished. */
+function isSigned({ verifier, receipt }: Copy, entry: Entry): boolean {
+  for (let epoch = verifier.roster.epoch; epoch >= (receipt ? epochOf(receipt) : 0); epoch--)
+    if (verifier.at(epoch)!.bundlesOf(entry)) return true;
+  return false;
+}
+
 export async function linked(copy: Copy): Promise<LinkedCopy> {
   const { receipt } = copy;
   const manifest = copy.checkpoint?.manifest;
+  const final = Math.max(receipt?.position ?? 0, manifest?.position ?? 0);
   let last: Entry | undefined;
   let end: LinkedCopy['end'] | undefined = manifest;
   let entryCount = 0;
@@ -61,12 +69,13 @@ export async function linked(copy: Copy): Promise<LinkedCopy> {
     if (!follows) throw damaged(copy, `entry ${entry.position} does not follow from what comes before it`);
     if (entry.position === receipt?.position && entry.head !== receipt.head)
       throw damaged(copy, `entry ${entry.position} is not the one that the replicas signed`);
+    if (entry.position > final && !isSigned(copy, entry))
+      throw damaged(copy, `entry ${entry.position} holds calls that no caller signed`);
     if (isNew) end = entry;
     last = entry;
     entryCount++;
   }
   const { position, head, time } = end ?? { position: 0, head: '', time: 0 };
-  const final = Math.max(receipt?.position ?? 0, manifest?.position ?? 0);
   if (position < final) throw damaged(copy, `its entries end at ${position}, and not at ${final}`);
   return { ...copy, end: { position, head, time }, final, entryCount };
 }

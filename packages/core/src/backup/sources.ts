@@ -3,14 +3,22 @@ import type { ClientCore } from '../client/client-core.ts';
 import { XPaxosError } from '../errors.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import type { Checkpoint } from '../wire/checkpoint.ts';
+import { totalWeight } from '../wire/entry.ts';
 import type { BackupPart, BackupWant } from '../wire/messages.ts';
 
 const FIRST_PATIENCE_IN_DELTAS = 8;
+const LEAST_WEIGHT = 2 ** 18;
 
 export interface Offer {
   readonly replica: string;
   /** Verified. Undefined from a replica that has the log from its beginning. */
   readonly checkpoint: Checkpoint | undefined;
+}
+
+function trickles(want: BackupWant, part: BackupPart | undefined): boolean {
+  if (want.type !== 'entries' || part?.type !== 'entries') return false;
+  const isComplete = want.from.position - part.entries.length <= want.above;
+  return !isComplete && totalWeight(part.entries) < LEAST_WEIGHT;
 }
 
 /** Asks the replicas for the parts of a backup, and remembers which of them are worth asking. */
@@ -49,9 +57,7 @@ export class Sources {
     const offers = this.core.router.reachable.map(async (index): Promise<Offer[]> => {
       const replica = this.nameOf(index);
       const part = await this.ask(index, { type: 'checkpoint' });
-      const isSound =
-        part?.type === 'checkpoint' &&
-        (!part.checkpoint || this.core.options.verifier.checkpoint(part.checkpoint));
+      const isSound = part?.type === 'checkpoint' && (!part.checkpoint || this.isTrusted(part.checkpoint));
       if (!isSound) this.failed(replica);
       return isSound ? [{ replica, checkpoint: part.checkpoint }] : [];
     });
@@ -68,10 +74,16 @@ export class Sources {
       const part = await this.ask(index, want);
       const checked = part && check(part);
       // One that answers just in time would otherwise set the pace.
-      if (checked === undefined || clock.monotonic() - began > this.patienceMs / 8) this.failed(replica);
+      const isSlow = clock.monotonic() - began > this.patienceMs / 8 || trickles(want, part);
+      if (checked === undefined || isSlow) this.failed(replica);
       if (checked !== undefined) return checked;
     }
     return undefined;
+  }
+
+  private isTrusted(checkpoint: Checkpoint): boolean {
+    const { verifier } = this.core.options;
+    return verifier.checkpoint(checkpoint) && verifier.areEnoughSeated(checkpoint.votes.statements);
   }
 
   private best(want: BackupWant, asked: ReadonlySet<string>): ReplicaIndex | undefined {
