@@ -43,7 +43,7 @@ export class ClientService {
       case 'request': {
         const { bundle } = message;
         const isServed = (role === 'primary' || role === 'follower') && bundle.contents.key === key;
-        if (!isServed || !verifier.bundle(bundle)) return;
+        if (!isServed || bundle.contents.kind === 'begin' || !verifier.bundle(bundle)) return;
         this.replies.await(requester, bundle.digest);
         return this.parts.engine.input({ type: 'bundle', bundle });
       }

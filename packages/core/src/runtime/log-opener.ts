@@ -22,14 +22,15 @@ export class LogOpener {
   /** What the protocol gets in place of an input, while this replica has applied no bundle. */
   inputsFor(input: Input): Input[] {
     const { machine, journal } = this.options;
-    if (machine.version === 1 || this.protocol.standing.role !== 'primary') return [input];
-    if (input.type === 'bundle') {
-      // Not every peer has been heard before the founding. Clients send again when the view starts.
-      return journal.state.startView === 0 ? [] : [{ ...input, bundle: this.seal() }, input];
-    }
-    if (input.type !== 'message' || input.message.type !== 'forward') return [input];
+    const forward = input.type === 'message' && input.message.type === 'forward' ? input.message : undefined;
+    if (forward?.bundle.contents.kind === 'begin') return [];
+    const isOrdered = (input.type === 'bundle' || forward) && this.protocol.standing.role === 'primary';
+    if (machine.version === 1 || !isOrdered) return [input];
+    // Not every peer has been heard before the founding. Clients send again when the view starts.
+    if (journal.state.startView === 0 && journal.state.epoch === 0) return [];
     // Forwarded bundles wait in a queue of their own.
-    return [{ ...input, message: { ...input.message, bundle: this.seal() } }, input];
+    if (input.type === 'message') return [{ ...input, message: { ...forward!, bundle: this.seal() } }, input];
+    return [{ type: 'bundle', bundle: this.seal() }, input];
   }
 
   private seal(): Verified<Bundle> {

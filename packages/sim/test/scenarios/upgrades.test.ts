@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { defineMachine } from '@xpaxos/core';
-import { encodeOperation, kindOf, OperationKind } from '@xpaxos/core/internal';
+import { encodeOperation, kindOf, OperationKind, sealBundle } from '@xpaxos/core/internal';
 import { diary } from './script/diary.ts';
 import { Stage } from './script/stage.ts';
 
@@ -125,4 +125,20 @@ test('a member that meets an upgrade without its code stops, and is not accused'
   install(stage, shouting, [1]);
   expect(stage.write('second')).toBe('first | SECOND');
   expect(stage.referee.accusations).toEqual(new Set());
+});
+
+test('no replica but the primary chooses the version that a log begins at', () => {
+  const stage = new Stage({ liars: [1, 2] });
+  stage.runUntil(() => stage.view === 1);
+  stage.wait(1);
+  const { cluster, crypto } = stage.world;
+  const [follower, passive] = [1, 2].map((replica) => {
+    const { signer } = stage.host(replica);
+    const header = { key: signer.publicKey, nonce: '0'.repeat(32), session: '', first: 0, acknowledged: 0 };
+    return sealBundle({ ...header, kind: 'begin', version: 999, operations: [] }, cluster.id, signer, crypto);
+  });
+  stage.send(stage.host(1), [stage.host(0)], { type: 'forward', bundle: follower, tip: 1 });
+  stage.send(stage.host(2), [stage.host(0)], { type: 'request', bundle: passive });
+  stage.wait(1);
+  expect(stage.write('first')).toBe('first');
 });
