@@ -39,11 +39,6 @@ export class CatchUp {
     return this.context.roster.epoch > 0 || this.latestStart !== undefined;
   }
 
-  /** A view change is waiting for the log that the last epoch ended with. */
-  get isStartingEpoch(): boolean {
-    return this.wanted !== undefined && this.wanted.head === this.context.roster.base?.head;
-  }
-
   epochBegan(): void {
     this.start = this.receipt = this.newestReceipt = this.wanted = undefined;
     this.refusedView = 0;

@@ -97,30 +97,28 @@ export class Checkpoints {
   receiveVote(vote: Verified<Statement>): void {
     const { effects, roster, state } = this.context;
     const { checkpoint } = state;
-    if (
-      vote.position === positionOf(checkpoint) &&
-      vote.position < (roster.base?.position ?? 0) &&
-      !this.outdated
-    )
-      return effects.send([vote.signer], { type: 'checkpoint', checkpoint: checkpoint!, isNeeded: false });
+    const isRenewed = checkpoint && !this.outdated && vote.position < (roster.base?.position ?? 0);
+    if (isRenewed && vote.position === checkpoint.manifest.position)
+      return effects.send([vote.signer], { type: 'checkpoint', checkpoint, isNeeded: false });
     const others = (this.votes.get(vote.signer) ?? []).filter(({ position }) => position !== vote.position);
     this.votes.set(vote.signer, [...others, vote].slice(-OPEN_CHECKPOINTS));
     this.review();
   }
 
   /**
-   * For the checkpoint that a peer says it holds. `isNeeded` if it no longer has the entries before it. To start an
-   * epoch the earlier voters must do, since too few of the present ones may have it.
+   * For the checkpoint that a peer says it holds. `isNeeded` if it no longer has the entries before it, and
+   * `isStuck` if no peer has had them for long.
    */
-  receive(from: ReplicaIndex, checkpoint: Checkpoint, isNeeded: boolean, startsEpoch = false): void {
+  receive(from: ReplicaIndex, checkpoint: Checkpoint, isNeeded: boolean, isStuck = false): void {
     const { state, verifier } = this.context;
-    const { position, digest } = checkpoint.manifest;
+    const { position } = checkpoint.manifest;
     const isRenewed = this.isRenewal(checkpoint);
     if ((position <= positionOf(state.checkpoint) && !isRenewed) || !verifier.checkpoint(checkpoint)) return;
     if (isRenewed) return this.stabilize(checkpoint);
-    const isTrusted =
-      verifier.isVouchedFor(checkpoint.votes) || this.own.some((own) => own.digest === digest);
-    if (!isTrusted && !(isNeeded && startsEpoch)) return;
+    // Beside a liar every correct voter is in reach, and would have offered the log or something better by now.
+    const isLastResort =
+      isNeeded && isStuck && this.context.isVoter && positionOf(this.known) <= positionOf(state.checkpoint);
+    if (!this.isTrusted(checkpoint) && !isLastResort) return;
     this.offers.set(from, checkpoint);
     const isLatest = position > positionOf(this.known);
     if (isLatest) {
@@ -204,6 +202,14 @@ export class Checkpoints {
   private get outdated(): Manifest | undefined {
     const { checkpoint, epoch } = this.context.state;
     return checkpoint && epochOf(checkpoint.votes) < epoch ? checkpoint.manifest : undefined;
+  }
+
+  private isTrusted({ manifest: { digest }, votes }: Checkpoint): boolean {
+    const recent = [...this.votes.values()].flat().filter((vote) => vote.digest === digest);
+    return (
+      this.own.some((own) => own.digest === digest) ||
+      this.context.verifier.areEnoughSeated([...votes.statements, ...recent])
+    );
   }
 
   private isRenewal({ manifest, votes }: Checkpoint): boolean {

@@ -23,10 +23,18 @@ export class Fetcher {
   /** Their claims get them no first place again, or liars could use up the time of every view change. */
   private readonly discredited = new Set<ReplicaIndex>();
   private unsyncedWeight = 0;
+  /** The highest entry that is missing, and since when. It outlasts a change of target. */
+  private gap: { readonly position: number; readonly since: number } | undefined;
 
   constructor(context: Context) {
     this.context = context;
     this.source = context.self;
+  }
+
+  /** Whether every peer has had its turn, and none gave the next entry. */
+  get isStuck(): boolean {
+    const { others, suspicion, time } = this.context;
+    return time.running - (this.gap?.since ?? Infinity) > others.length * suspicion.timeout;
   }
 
   /** For the answer to a fetch. */
@@ -79,7 +87,7 @@ export class Fetcher {
    * is asked first, since a peer that lacks it gives no answer.
    */
   pursue(target: Point, holders: readonly ReplicaIndex[] = []): boolean {
-    const { self, state, suspicion } = this.context;
+    const { self, state, suspicion, time } = this.context;
     const { log } = state;
     if (!this.pursuit || !samePoint(this.pursuit.target, target)) {
       this.pursuit = { target, reached: target, request: undefined };
@@ -94,6 +102,9 @@ export class Fetcher {
     pursuit.reached = reached;
     if (log.includes(reached) || reached.position <= log.floor.position) this.pursuit = undefined;
     else this.request(pursuit);
+    if (!this.pursuit) this.gap = undefined;
+    else if (this.gap?.position !== reached.position)
+      this.gap = { position: reached.position, since: time.running };
     return !this.pursuit;
   }
 

@@ -187,7 +187,7 @@ export class Protocol implements Stepper {
         const { position } = checkpoint.manifest;
         const wasAsked =
           this.catchUp.fetcher.hasAsked(from, position) || this.entryRepair.hasAsked(from, position);
-        return this.checkpoints.receive(from, checkpoint, isNeeded && wasAsked, this.catchUp.isStartingEpoch);
+        return this.checkpoints.receive(from, checkpoint, isNeeded && wasAsked, this.catchUp.fetcher.isStuck);
       }
       case 'fetch':
         return this.lazy.receiveFetch(from, message);

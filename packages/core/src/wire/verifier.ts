@@ -184,7 +184,7 @@ export class Verifier {
   }
 
   /** For checked votes. Those of an earlier epoch may be too few for this one, or by keys that were since thrown out. */
-  isVouchedFor({ statements }: Receipt): boolean {
+  areEnoughSeated(statements: readonly Statement[]): boolean {
     const { roster } = this;
     const keys = new Set(statements.map(({ epoch, signer }) => roster.at(epoch)!.keyOf(signer)));
     return [...keys].filter((key) => roster.indexOf(key) !== undefined).length > roster.t;

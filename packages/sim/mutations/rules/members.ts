@@ -60,13 +60,13 @@ export const MEMBERS: readonly Rule[] = [
   },
   {
     name: 'trust-old-voters',
-    patches: [patch('protocol/checkpoints', 'verifier.isVouchedFor(checkpoint.votes) ||', 'true ||')],
+    patches: [patch('protocol/checkpoints', '!this.isTrusted(checkpoint) &&', 'false &&')],
     scenario: ['members', 'a founder that once was the only voter cannot pass off a checkpoint of that time'],
     harm: violation('determinism', 'no-false-accusation'),
   },
   {
-    name: 'distrust-old-voters-at-start',
-    patches: [patch('protocol/checkpoints', 'isNeeded && startsEpoch', 'false')],
+    name: 'no-last-resort',
+    patches: [patch('protocol/checkpoints', 'isNeeded && isStuck', 'false')],
     scenario: ['members', 'a cluster grows although only its old voter has the latest checkpoint'],
     harm: violation('progress'),
   },

@@ -196,6 +196,33 @@ test('a cluster grows although only its old voter has the latest checkpoint', ()
   expectWhole(stage);
 });
 
+test('a voter that is behind catches up although a liar never signs the checkpoint again', () => {
+  const stage = Stage.open({ ...OFTEN, replicas: 1 });
+  reconfigure(stage, 'r0', 'r1 r2');
+  stage.crash(2);
+  passCheckpoints(stage, 2);
+  stage.rewrite({ from: 1, type: 'statement' }, (message) =>
+    message.statement.kind === 'CHECKPOINT' ? [] : [message],
+  );
+  stage.drop({ from: 1, type: 'checkpoint' });
+  propose(stage, changeTo(stage, 'r0 r1 r2'))();
+  const text = stage.write('second');
+  stage.crash(1);
+  stage.host(2).start();
+  expect(stage.write('third')).toBe(`${text} third`);
+});
+
+test('a vote for a checkpoint that nobody has stops nobody', () => {
+  const stage = Stage.open({ liars: [2] });
+  reconfigure(stage, 'r0 r1 r2');
+  const liar = stage.corrupt(2);
+  liar.tell('everyone', {
+    type: 'statement',
+    statement: liar.sign('CHECKPOINT', 1, { position: 0, head: NONE }),
+  });
+  expect(stage.write('second')).toBe('first second');
+});
+
 test('a new replica catches up from a checkpoint whose first signers have all left', () => {
   const stage = openCheckpointed();
   passCheckpoints(stage, 1);
