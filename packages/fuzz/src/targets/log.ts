@@ -5,7 +5,7 @@ import { DEFAULT_SETTINGS, type Extent, type Storage } from '@xpaxos/core';
 import { Journal } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
-import { FILE_HEADER_BYTES } from '../../../storage-fs/src/format.ts';
+import { capacityIn, FILE_HEADER_BYTES } from '../../../storage-fs/src/format.ts';
 import type { Outcome, Target } from '../engine/target.ts';
 import { damage, forge } from '../mutate/files.ts';
 import { codeOf } from './coded.ts';
@@ -61,19 +61,31 @@ function read(storage: Storage, records: Replayed[]): Promise<Found> {
   return call<Found>((done) => storage.read(extents, done));
 }
 
+/** Without the zeros that fill the file's last block. */
+function bodyOf(file: Uint8Array | undefined): Uint8Array | undefined {
+  if (!file || file.length < FILE_HEADER_BYTES) return undefined;
+  return file.subarray(FILE_HEADER_BYTES, FILE_HEADER_BYTES + capacityIn(Buffer.from(file)));
+}
+
 /** The caller checks a chunk's hash, so the storage owes only the bytes that are in the file. */
 async function checkChunks(storage: Storage, { written, files }: LogInput): Promise<void> {
   for (const name of Object.keys(written).filter((path) => path.includes('/'))) {
     const hash = basename(name);
-    const body = files[name]?.subarray(FILE_HEADER_BYTES);
+    const body = bodyOf(files[name]);
+    const isDamaged = !isSame(files[name], written[name]);
     const chunk = await call<Uint8Array | undefined>((done) => storage.getChunk(hash, done));
-    ok(chunk ? isSame(chunk, body) : !isSame(files[name], written[name]), 'getChunk is wrong.');
-    const size = written[name]!.length - FILE_HEADER_BYTES;
+    ok(chunk ? isSame(chunk, body) : isDamaged, 'getChunk is wrong.');
+    const size = bodyOf(written[name])!.length;
     const parts = [0, size >> 1, size].map((offset) => ({ hash, offset, length: (size >> 1) + 1 }));
     const found = await call<Found>((done) => storage.getChunkParts(parts, done));
     for (const [at, { offset, length }] of parts.entries()) {
       const part = body?.subarray(offset, offset + length);
-      ok(part?.length === length ? isSame(found[at], part) : !found[at], 'getChunkParts is wrong.');
+      const inFile = files[name]?.subarray(FILE_HEADER_BYTES + offset).subarray(0, length);
+      const isExcused = isDamaged && inFile?.length === length && isSame(found[at], inFile);
+      ok(
+        isExcused || (part?.length === length ? isSame(found[at], part) : !found[at]),
+        'getChunkParts is wrong.',
+      );
     }
   }
 }
