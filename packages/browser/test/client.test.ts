@@ -75,10 +75,12 @@ const mirror = defineMachine({
   queries: {},
 });
 
-test("values and rejections reach a page intact, through its own server's port", async ({ skip }) => {
+test("values, rejections and a change of members reach a page, through its own server's port", async ({
+  skip,
+}) => {
   const page = await newPage(skip);
   const cluster = await newCluster(1);
-  const options = parsed(cluster.as('client'));
+  const options = parsed(cluster.as('admin'));
   const url = new URL(`http://${options.cluster.replicas[0].address}`);
   const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end());
   await once(server.listen(Number(url.port), url.hostname), 'listening');
@@ -88,15 +90,17 @@ test("values and rejections reach a page intact, through its own server's port",
   await page.goto(url.href);
   await page.addScriptTag({ content: (await bundled('xpaxos')).script });
   const seen = await page.evaluate(async (options) => {
-    const { connect, Rejection } = globalThis.xpaxos;
+    const { connect, generateKey, Rejection } = globalThis.xpaxos;
     const client = await connect(options);
     // Large enough for Chromium to split the frame.
     const bytes = Uint8Array.from({ length: 2 ** 20 }, (_, at) => at % 251);
     const back = await client.commands.reflect(new Map([['é😀', { bytes, big: 2n ** 70n }]]));
     const { bytes: backBytes, big } = back.get('é😀');
     const rejection = await client.commands.refuse().catch((error) => error);
+    const { clients } = await client.members.addClient({ id: 'page', ...(await generateKey()) });
     await client.close();
     return {
+      added: clients.at(-1).id,
       isSame: backBytes.length === bytes.length && backBytes.every((byte, at) => byte === bytes[at]),
       big,
       rejection: [rejection instanceof Rejection, rejection.code, rejection.details],
@@ -104,6 +108,7 @@ test("values and rejections reach a page intact, through its own server's port",
     };
   }, options);
   expect(seen).toEqual({
+    added: 'page',
     isSame: true,
     big: 2n ** 70n,
     rejection: [true, 'REFUSED', { balance: 5n }],

@@ -1,7 +1,9 @@
 // The changes of members that are refused, and leave the cluster as it was.
 import { expect, test } from 'vitest';
-import { connectLog, generateKey } from 'xpaxos';
-import { checkPlaintext } from '../../transport-ws/src/links/plaintext.ts';
+import { connectLog, generateKey, openLog } from 'xpaxos';
+import { memoryDisk } from 'xpaxos/testing';
+import { newCluster } from '@xpaxos/node/new-cluster';
+import { freePorts } from '../../examples/src/demo/processes.ts';
 import { closing, epochOf, idsOf, startLog } from './members-support.ts';
 import { overriding } from './support.ts';
 
@@ -59,22 +61,22 @@ test('bad input names its cause', async () => {
   await expect(members.add(r3)).rejects.toMatchObject(refusal('BAD_CONFIG', /retired/));
 });
 
-test('a file that the transport would refuse', async () => {
+test('a replica without a certificate, where links are TLS', async () => {
   const { c } = await startLog({ replicas: 1 });
-  const options = c.client('admin');
-  const transport = overriding(options.transport, { check: checkPlaintext });
   const cluster = { ...c.cluster, replicas: [{ ...c.cluster.replicas[0], certificate: 'a'.repeat(64) }] };
-  const { members } = await closing(connectLog({ ...options, cluster, transport }));
+  const { members } = await closing(connectLog(c.client('admin', cluster)));
   const noCertificate = refusal('BAD_CONFIG', /Links are TLS, and r\d has no "certificate"/);
   await expect(members.add(c.newReplica('r1'))).rejects.toMatchObject(noCertificate);
   await expect(members.rotate('r0', await generateKey())).rejects.toMatchObject(noCertificate);
+});
 
-  const plain = c.client('admin');
-  const exposed = await closing(
-    connectLog({ ...plain, transport: overriding(plain.transport, { check: checkPlaintext }) }),
-  );
-  await expect(exposed.members.move('r0', 'far.invalid:1')).rejects.toMatchObject(
-    refusal('BAD_CONFIG', /far.invalid:1 is not loopback/),
+test('an address that plain WebSocket links may not go to', async () => {
+  const [port] = await freePorts(1);
+  const { cluster, keys } = newCluster([`127.0.0.1:${port}`]);
+  await closing(openLog({ cluster, key: keys.get('r0'), storage: memoryDisk().storage() }));
+  const { members } = await closing(connectLog({ cluster, key: keys.get('admin') }));
+  await expect(members.move('r0', `0.0.0.0:${port}`)).rejects.toMatchObject(
+    refusal('BAD_CONFIG', /is not loopback/),
   );
 });
 

@@ -69,7 +69,9 @@ export async function discardIfRefused<T>({ path, isNew }: MemberKey, change: Pr
   try {
     return await change;
   } catch (error) {
-    if (isNew && error instanceof XPaxosError && error.outcome === 'not-applied') rmSync(path!);
+    if (path === undefined || !(error instanceof XPaxosError)) throw error;
+    if (error.outcome === 'unknown') error.message += ` Keep the new key, ${path}.`;
+    else if (isNew) rmSync(path);
     throw error;
   }
 }

@@ -7,6 +7,7 @@ import type { ClientOptions } from '../client-commands.ts';
 import { printable } from '../output.ts';
 import { checkRewritable, epochOf, rewrite } from './kept-file.ts';
 
+const QUIET_MS = 1000;
 const PROGRESS_EVERY_MS = 5000;
 
 export interface MembersFlags extends ClientOptions {
@@ -70,11 +71,11 @@ export async function runSession(
   });
 
   let advice: string | undefined;
-  let dueAt = 0;
+  let dueAt = performance.now() + QUIET_MS;
   const onProgress = (progress: CatchUpProgress): void => {
-    if (performance.now() < dueAt) return;
-    dueAt = performance.now() + PROGRESS_EVERY_MS;
     const next = progress.applied === null ? advice : undefined;
+    if (next === undefined && performance.now() < dueAt) return;
+    dueAt = performance.now() + PROGRESS_EVERY_MS;
     advice = undefined;
     const text = `${next === undefined ? '' : `${next}\n\n`}${describeProgress(progress)}`;
     // The advice names the file, which must list the standby by then.
