@@ -1,8 +1,6 @@
 import { messageOf, Rejection, XPaxosError } from '@xpaxos/core';
 import { formatResult } from './json.ts';
 
-export { EXIT } from './exit-codes.ts';
-
 /** Text from another process must not steer the terminal or forge a line. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ');

@@ -59,7 +59,7 @@ export class Watcher extends BaseHandle {
     const { router, options } = this.core;
     const { roster } = options.verifier;
     const reports = roster.peers.map(
-      (index) => router.problemWith(index)?.message ?? this.lately(index)?.report ?? 'It gives no figures.',
+      (index) => router.problemWith(index)?.message ?? this.lately(index)?.report ?? 'It does not answer.',
     );
     return { roster, view: router.view, reports, faults: this.faults };
   }

@@ -42,11 +42,14 @@ export function drawMap({ replicas, links, deltaMs }: DashboardState): void {
     const [a, b] = ends.map((id) => places.get(id)!);
     return shape('line', { class: state, x1: a!.x, y1: a!.y, x2: b!.x, y2: b!.y });
   });
-  const labels = (links.length > MOST_LABELLED_LINKS ? [] : links).map((link) => {
+  const labelled = links.length > MOST_LABELLED_LINKS ? [] : links.filter(({ state }) => state !== 'unknown');
+  // In an even ring, the middles of opposite links coincide.
+  const along = (from: number, to: number): number => from + (to - from) * (count % 2 === 0 ? 0.38 : 0.5);
+  const labels = labelled.map((link) => {
     const [a, b] = link.ends.map((id) => places.get(id)!);
     return shape(
       'text',
-      { class: `delay ${link.state}`, x: (a!.x + b!.x) / 2, y: (a!.y + b!.y) / 2 },
+      { class: `delay ${link.state}`, x: along(a!.x, b!.x), y: along(a!.y, b!.y) },
       labelOf(link),
     );
   });
@@ -59,6 +62,7 @@ export function drawMap({ replicas, links, deltaMs }: DashboardState): void {
     return node;
   });
   const map = find<SVGElement>('#map');
+  map.classList.toggle('crowded', count > 3);
   map.replaceChildren(...lines, ...labels, ...nodes);
   map.setAttribute(
     'aria-label',
