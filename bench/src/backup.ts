@@ -1,5 +1,5 @@
 // Times backup, verify and restore as commands, beside a plain synced copy of the backup: `bench:backup <log|kv> <MB>`.
-import { randomBytes } from 'node:crypto';
+import { randomFillSync } from 'node:crypto';
 import { copyFile, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connect } from 'xpaxos';
@@ -17,11 +17,12 @@ const path = (name: string): string => join(cluster.directory, name);
 
 async function fill(): Promise<void> {
   await using client = await connect(cluster.as('client'));
-  const value = new Uint8Array(randomBytes(VALUE_BYTES));
   const patient = { timeoutMs: 60_000 };
   let left = (Number(megabytes) * 1e6) / VALUE_BYTES;
   const caller = async (): Promise<void> => {
     while (left-- > 0) {
+      // Equal values would make equal chunks, which are stored once.
+      const value = randomFillSync(new Uint8Array(VALUE_BYTES));
       if (machine === 'log') await client.commands.append!(value, patient);
       else await client.commands.set!({ key: String(left), value }, patient);
     }

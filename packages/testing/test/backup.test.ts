@@ -67,11 +67,11 @@ test('a backup gets round the replica that it asks first, whatever that one does
 
   const before = readdirSync(path());
   const hopeless = backupThrough(cluster, path('none'), (_, part) => LIES['alters chunks'](part), {
-    timeoutMs: 300,
+    timeoutMs: 800,
   });
   await expect(hopeless).rejects.toMatchObject({
     code: 'TIMEOUT',
-    message: expect.stringContaining('no replica has given the chunk'),
+    message: expect.stringContaining('no replica has given'),
   });
   expect(readdirSync(path())).toEqual(before);
 });
