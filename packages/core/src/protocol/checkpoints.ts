@@ -116,8 +116,7 @@ export class Checkpoints {
     if ((position <= positionOf(state.checkpoint) && !isRenewed) || !verifier.checkpoint(checkpoint)) return;
     if (isRenewed) return this.stabilize(checkpoint);
     // Beside a liar every correct voter is in reach, and would have offered the log or something better by now.
-    const isLastResort =
-      isNeeded && isStuck && this.context.isVoter && positionOf(this.known) <= positionOf(state.checkpoint);
+    const isLastResort = isNeeded && isStuck && this.context.isVoter && position > positionOf(this.known);
     if (!this.isTrusted(checkpoint) && !isLastResort) return;
     this.offers.set(from, checkpoint);
     const isLatest = position > positionOf(this.known);
@@ -207,7 +206,7 @@ export class Checkpoints {
   private isTrusted({ manifest: { digest }, votes }: Checkpoint): boolean {
     const recent = [...this.votes.values()].flat().filter((vote) => vote.digest === digest);
     return (
-      this.own.some((own) => own.digest === digest) ||
+      [...this.own, this.known?.manifest].some((manifest) => manifest?.digest === digest) ||
       this.context.verifier.areEnoughSeated([...votes.statements, ...recent])
     );
   }

@@ -196,6 +196,17 @@ test('a cluster grows although only its old voter has the latest checkpoint', ()
   expectWhole(stage);
 });
 
+test('a checkpoint that was trusted before the cluster grew is still trusted after', () => {
+  const stage = Stage.open({ ...OFTEN, replicas: 1 });
+  reconfigure(stage, 'r0', 'r1 r2');
+  const stopDropping = stage.drop({ type: 'entries' });
+  passCheckpoints(stage, 2);
+  stage.wait(2);
+  propose(stage, changeTo(stage, 'r0 r1 r2'))();
+  stopDropping();
+  expectWhole(stage);
+});
+
 test('a voter that is behind catches up although a liar never signs the checkpoint again', () => {
   const stage = Stage.open({ ...OFTEN, replicas: 1 });
   reconfigure(stage, 'r0', 'r1 r2');
