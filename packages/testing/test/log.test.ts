@@ -110,6 +110,23 @@ describe.each(['remote', 'the primary', 'a passive replica'])('through %s', (whe
       await expect(take(log.tail({ after }))).rejects.toMatchObject({ code: 'HISTORY_CHANGED' });
   });
 
+  test('a cursor is still checked once its record is the last that was trimmed', async () => {
+    const other = (await start()).remote;
+    await fill(other, 45);
+    const foreign = await take(other.read());
+    await sleep(2);
+    const log = logOf(await start());
+    await fill(log, 45);
+    const own = await take(log.read());
+    // Within a page, at the end of one, and at the end of the log.
+    for (const last of upTo(45, 25)) {
+      await log.trim({ before: last + 1 });
+      const [mine, theirs] = [own, foreign].map((records) => ({ after: records[last - 1].cursor }));
+      expect(await take(log.read(mine))).toHaveLength(45 - last);
+      await expect(take(log.read(theirs))).rejects.toMatchObject({ code: 'HISTORY_CHANGED' });
+    }
+  });
+
   test('a waiting tail ends on its signal, on return and on close', async () => {
     const log = logOf(await start());
     const stop = new AbortController();

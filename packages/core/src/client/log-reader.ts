@@ -1,5 +1,5 @@
 import { Rejection, XPaxosError } from '../errors.ts';
-import type { Location } from '../machine/log-machine.ts';
+import type { Appended, Location } from '../machine/log-machine.ts';
 import { encodeOperation, OperationKind } from '../machine/operations.ts';
 import { recordsOf, runOf, type StoredRecord } from '../wire/page.ts';
 import type { Cancel, Flow } from './flow.ts';
@@ -112,6 +112,12 @@ export function* readLog(source: Source, range: Range): Flow<StoredRecord> {
     const { first, last, pages, run } = value;
     how = { mayBeLocal, followsCalls: false };
     if (after && after.index > last) throw historyChanged(after.index);
+    if (next === after?.index && next === first - 1) {
+      const operation = encodeOperation(OperationKind.query, 'lastTrimmed', undefined);
+      const trimmed = (yield* source.ask<Appended>({ name: 'lastTrimmed', operation, ...how })).value;
+      if (trimmed.index > after.index) throw compacted(next + 1, trimmed.index + 1);
+      if (trimmed.index === after.index && trimmed.time !== after.time) throw historyChanged(after.index);
+    }
     if (next < first && (mayStartLater || next === after?.index)) next = mayStartLater ? first : next + 1;
     if (next < first && next <= end) throw compacted(next, first);
     if (!isLive) end = Math.min(end, last);

@@ -15,7 +15,7 @@ export type SealedPage = TypeOf<typeof sealedPage>;
 
 const section = union({
   sealed: { pages: list(sealedPage, PAGES_PER_CHUNK) },
-  end: { first: count, open: bytes },
+  end: { first: count, droppedTime: count, open: bytes },
 });
 
 /** How many items at the front pass a test that the later ones fail. */
@@ -41,6 +41,8 @@ export class Archive {
   private readonly pageBytes: number;
   private readonly sealed: SealedPage[] = [];
   private sealedBytes = 0;
+  /** Of the last record that no page holds any more. */
+  private droppedTime = 0;
   private open = new OpenPage(1);
 
   constructor(pages: Pages, { bytes = Infinity, ms = Infinity }: Retention) {
@@ -80,6 +82,11 @@ export class Archive {
     return recordsOf(page ? runOf(page) : this.open.run(index, index), index, index)[0]!;
   }
 
+  /** For `first - 1` or a later index. Throws PageNeeded. */
+  timeOf(index: number): number {
+    return index < (this.sealed[0] ?? this.open).first ? this.droppedTime : this.record(index).time;
+  }
+
   /** The sealed page that holds `index`, and those after it. */
   sealedFrom(index: number, most: number): SealedPage[] {
     const at = countLeading(this.sealed, ({ first }) => first <= index) - 1;
@@ -113,8 +120,11 @@ export class Archive {
     for (const page of this.sealed.splice(0, before >= this.open.first ? begun : begun - 1)) {
       this.sealedBytes -= page.bytes;
       this.freedBytes += page.bytes;
+      this.droppedTime = page.lastTime;
     }
-    if (before > this.last) this.open = new OpenPage(before);
+    if (before <= this.last) return;
+    if (this.open.count > 0) this.droppedTime = this.open.lastTime;
+    this.open = new OpenPage(before);
   }
 
   /** As it is now, in chunks. */
@@ -122,7 +132,7 @@ export class Archive {
     this.freedBytes = 0;
     const sections: TypeOf<typeof section>[] = [
       ...inLists(this.sealed, PAGES_PER_CHUNK).map((pages) => ({ type: 'sealed' as const, pages })),
-      { type: 'end', first: this.first, open: this.open.page },
+      { type: 'end', first: this.first, droppedTime: this.droppedTime, open: this.open.page },
     ];
     return (function* (): Generator<Uint8Array> {
       for (const each of sections) yield encode(section, each);
@@ -138,6 +148,7 @@ export class Archive {
     }
     const run = runOf(decoded.open);
     this.first = decoded.first;
+    this.droppedTime = decoded.droppedTime;
     this.open = new OpenPage(run.first);
     for (const record of recordsOf(run)) this.open.append(record.time, [record.bytes], record.bytes.length);
     return true;

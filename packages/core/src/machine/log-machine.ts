@@ -115,6 +115,11 @@ export const logMachine = defineMachine({
       const [, index, time, bytes] = proof(history, argument, context);
       return new RecordAt(index, time, bytes);
     },
+    /** So that a cursor just before the first record can still be told from one of a lost history. */
+    lastTrimmed(history, _: undefined, { now }): Appended {
+      const index = history.firstAt(now) - 1;
+      return { index, time: history.timeOf(index) };
+    },
     /** It never waits for the disk: readers fetch the pages themselves, and check them by their hashes. */
     locate(history, argument: { from: number; to: number }, { now }): Location {
       const [first, last] = [history.firstAt(now), history.last];
