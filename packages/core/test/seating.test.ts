@@ -1,9 +1,14 @@
 import { expect, test } from 'vitest';
-import { objectionTo, seatsAfter } from '../src/api/members/seating.ts';
+import { mayImprove, objectionTo, seatsAfter } from '../src/api/members/seating.ts';
 
-function seatsOf(step, faults) {
+function seatsOf(step, faults, lagging?) {
   const roles = ['primary', 'follower', 'follower', 'passive', 'passive'];
-  const replicas = roles.map((role, index) => ({ id: `r${index}`, role, epoch: 0, applied: 9 }));
+  const replicas = roles.map((role, index) => ({
+    id: `r${index}`,
+    role,
+    epoch: 0,
+    applied: `r${index}` === lagging ? 8 : 9,
+  }));
   const proven = Object.entries(faults).map(([replica, kind]) => ({ replica, kind }));
   return seatsAfter({ cluster: { replicas } }, step, { epoch: 0, replicas, faults: proven }, 9);
 }
@@ -11,6 +16,13 @@ function seatsOf(step, faults) {
 test('the convicted come after the fit, and the excluded last', () => {
   const seats = seatsOf({}, { r0: 'fork', r1: 'divergence' });
   expect(seats.map(({ config }) => config.id)).toEqual(['r2', 'r3', 'r4', 'r1', 'r0']);
+});
+
+test('a lagging replica is waited for only if it would keep a moved or convicted one out of the first view', () => {
+  const faults = { r0: 'divergence' };
+  expect(mayImprove(seatsOf({ moved: 'r1' }, faults, 'r4'))).toBe(true);
+  expect(mayImprove(seatsOf({}, faults, 'r4'))).toBe(false);
+  expect(mayImprove(seatsOf({ moved: 'r1' }, { ...faults, r4: 'fork' }))).toBe(false);
 });
 
 test('an excluded replica makes no quorum, and one that has repaired itself does', () => {

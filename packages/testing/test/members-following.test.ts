@@ -77,7 +77,7 @@ test('a replica that slept through changes follows, and all restart with the fou
 });
 
 test('a convicted replica is replaced under a watch, and its evidence holds under every file', async () => {
-  const c = memoryCluster({ deltaMs: 100 });
+  const c = memoryCluster();
   const open = (id, file?) => {
     const machine = defineMachine({
       name: 'tally',

@@ -7,7 +7,7 @@ import { freePorts } from '../../examples/src/demo/processes.ts';
 import { closing, epochOf, idsOf, startLog } from './members-support.ts';
 import { overriding } from './support.ts';
 
-const SOON = { timeoutMs: 400 };
+const SOON = { timeoutMs: 1400 };
 const refusal = (code, message) => ({
   code,
   outcome: 'not-applied',

@@ -10,7 +10,7 @@ export async function closing(opening) {
 
 /** A log in memory, with an admin. `replicas` holds the latest handle of each id. */
 export async function startLog(settings = {}, optionsOf = (_id, options) => options) {
-  const c = memoryCluster({ deltaMs: 100, checkpointBytes: 64 * 1024, ...settings });
+  const c = memoryCluster({ checkpointBytes: 64 * 1024, ...settings });
   const replicas = {};
   const open = async (id, file?, more = {}) =>
     (replicas[id] = await closing(openLog(optionsOf(id, { ...c.replica(id, file), ...more }))));

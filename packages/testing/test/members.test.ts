@@ -46,7 +46,7 @@ test('a dead replica is replaced from a checkpoint, and the primary keeps its ro
 test('a replacement that was interrupted at any step carries on, and a repeat changes nothing', async () => {
   const { c, open, admin, members } = await startLog();
   const r3 = c.newReplica('r3');
-  await expect(members.replace('r0', r3, { timeoutMs: 300 })).rejects.toMatchObject({
+  await expect(members.replace('r0', r3, { timeoutMs: 1000 })).rejects.toMatchObject({
     code: 'TIMEOUT',
     outcome: 'unknown',
     message: expect.stringMatching(/r3 has not caught up.*repeat/),

@@ -15,7 +15,7 @@ import { submit } from '../calls.ts';
 import { surveyReplicas } from '../status.ts';
 import { within } from '../waiting.ts';
 import { refusal, type Plan, type Step } from './plans.ts';
-import { objectionTo, seatsAfter, stopsLoneVoter, type Seat } from './seating.ts';
+import { mayImprove, objectionTo, seatsAfter, stopsLoneVoter, type Seat } from './seating.ts';
 import type { ChangeOptions } from './types.ts';
 
 /** Between the polls that follow one commit. A replica that has not applied it by the last one lags. */
@@ -103,19 +103,20 @@ export class Changer {
     const pollMs = Math.max(SHORTEST_POLL_MS, POLL_IN_DELTAS * deltaMs);
     // A replica that has just come back gets the time to be dialed again.
     const graceMs = Math.min(2 * pollMs, this.#patienceMs / 2);
-    let refuseAt = this.#now + graceMs;
+    let decideAt = this.#now + graceMs;
     for (let mark = firstMark; ; mark = await this.#commit()) {
       for (const pause of PAUSES_IN_DELTAS) {
         const survey = await surveyReplicas(this.#core, Math.min(pollMs, this.#patienceMs / 2));
         if (this.#roster !== roster) return undefined;
         const seats = seatsAfter(roster, step, survey, mark);
-        if (this.#reportWaiting(seats, step, mark)) refuseAt = this.#now + graceMs;
+        if (this.#reportWaiting(seats, step, mark)) decideAt = this.#now + graceMs;
         else {
           const objection = objectionTo(seats, step);
-          if (!objection) return seats.map(({ config }) => config);
-          if (this.#now >= refuseAt) throw objection;
+          const isDue = this.#now >= decideAt;
+          if (objection && isDue) throw objection;
+          if (!objection && (isDue || !mayImprove(seats))) return seats.map(({ config }) => config);
         }
-        await this.#sleep(Math.max(1, Math.min(pause * deltaMs, refuseAt - this.#now)));
+        await this.#sleep(Math.max(1, Math.min(pause * deltaMs, decideAt - this.#now)));
       }
     }
   }

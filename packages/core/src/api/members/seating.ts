@@ -49,6 +49,13 @@ export function seatsAfter(roster: Roster, step: Step, survey: Survey, mark: num
   return seats.sort((a, b) => place(a) - place(b));
 }
 
+/** Whether a lagging voter, which may be only a moment behind, would make a better first view by catching up. */
+export function mayImprove(seats: readonly Seat[]): boolean {
+  const ranks = seats.flatMap(({ config, rank }) => (config.standby ? [] : rank));
+  const lastOfGroup = ranks[(ranks.length - 1) / 2]!;
+  return RANKS.indexOf(lastOfGroup) > RANKS.indexOf('fit') && ranks.includes('lagging');
+}
+
 /** Why these seats would not work, if they would not. */
 export function objectionTo(seats: readonly Seat[], step: Step): XPaxosError | undefined {
   const voters = seats.filter(({ config }) => !config.standby);
