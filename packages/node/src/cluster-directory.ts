@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { MAX_REPLICAS, messageOf, XPaxosError, type ClusterFile, type KeyFile } from '@xpaxos/core';
 import { syncDirectory } from '@xpaxos/storage-fs';
 import { isLoopback } from '@xpaxos/transport-ws';
-import { withCertificates } from './cli/certificates.ts';
+import { withCertificates } from './certificates.ts';
 import type { NewCluster } from './new-cluster.ts';
 
 export const BASE_PORT = 7101;

@@ -9,16 +9,19 @@ export type KeySource = string | URL | KeyFile;
 
 /** Fits the longest history of the largest cluster. */
 const MAX_FILE_BYTES = 32 * 2 ** 20;
+const PIECE_BYTES = 2 ** 16;
 
 // The size is not asked first, because a key may come through a pipe.
 function readAtMost(path: string | URL, limit: number): Buffer {
-  const buffer = Buffer.alloc(limit);
+  const pieces: Buffer[] = [];
   const file = openSync(path, 'r');
   try {
-    let length = 0;
-    let read: number;
-    while ((read = readSync(file, buffer, length, limit - length, null)) > 0) length += read;
-    return buffer.subarray(0, length);
+    for (let length = 0, read = 1; length < limit && read > 0; length += read) {
+      const piece = Buffer.alloc(PIECE_BYTES);
+      read = readSync(file, piece);
+      pieces.push(piece.subarray(0, read));
+    }
+    return Buffer.concat(pieces);
   } finally {
     closeSync(file);
   }

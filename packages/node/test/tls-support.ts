@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { LocalCluster } from '../../examples/src/demo/local-cluster.ts';
-import { newCertificate } from '../src/cli/certificates.ts';
+import { newCertificate } from '../src/certificates.ts';
 import { CLI, freePorts } from './support.ts';
 
 /** The files of a cluster with pinned certificates. */

@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net';
 import { DEFAULT_SETTINGS } from '@xpaxos/core';
 import { nativeCrypto as crypto } from '@xpaxos/crypto';
 import { expect, onTestFinished, vi } from 'vitest';
-import { withCertificates } from '../../node/src/cli/certificates.ts';
+import { withCertificates } from '../../node/src/certificates.ts';
 import { webSocketTransport } from '../src/index.ts';
 
 export const MAX_FRAME_BYTES = 6 * 2 ** 20;

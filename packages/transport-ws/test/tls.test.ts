@@ -11,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, createServer } from 'node:tls';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { newCertificate } from '../../node/src/cli/certificates.ts';
+import { newCertificate } from '../../node/src/certificates.ts';
 import { webSocketTransport } from '../src/index.ts';
 import { freeAddresses, listening, MAX_FRAME_BYTES, newCluster, portOf, relay, until } from './harness.ts';
 

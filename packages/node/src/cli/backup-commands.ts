@@ -4,7 +4,7 @@ import { restore } from '../backup/restore.ts';
 import type { RestoreOptions, RestoreResult } from '../backup/types.ts';
 import type { ClientOptions } from './client-commands.ts';
 import { describeCopy } from './describe-copy.ts';
-import { shellWord } from './init.ts';
+import { shellWord } from './output.ts';
 import { inspect } from './inspect.ts';
 import { BUILT_IN_NAMES, loadMachine } from './load-machine.ts';
 import { memberCommand, timeout, wholeNumberUpTo, withLayoutOptions } from './options.ts';
@@ -20,7 +20,7 @@ interface RestoreFlags extends Omit<RestoreOptions, 'from' | 'to' | 'machine'> {
   readonly json?: boolean;
 }
 
-async function runBackup(to: string, flags: ClientOptions & { readonly json?: boolean }): Promise<void> {
+async function runBackup(to: string, flags: ClientOptions): Promise<void> {
   const { cluster, key, timeout: timeoutMs, json } = flags;
   const result = await asLongJob(json, (job) => backup({ cluster, key, to, timeoutMs, ...job }));
   const lines = [`Wrote ${to}, of ${result.bytes} bytes.`, ...describeCopy(result)];
@@ -31,23 +31,13 @@ function describeRestore(
   { from, records, generation, replicas, cluster }: RestoreResult,
   machine: string,
 ): string[] {
-  const serve = ({ key, data }: (typeof replicas)[number]): string[] => [
-    'xpaxos',
-    'serve',
-    '--cluster',
-    cluster,
-    '--key',
-    key,
-    '--data',
-    data,
-    '--machine',
-    machine,
-  ];
+  const serve = ({ key, data }: (typeof replicas)[number]): string =>
+    `  xpaxos serve --cluster ${shellWord(cluster)} --key ${shellWord(key)} --data ${shellWord(data)} --machine ${shellWord(machine)}`;
   return [
     `Restored ${from.path}.`,
     ...describeCopy(from, records),
     `\nThe new cluster has generation ${generation}. Stop every old replica, then start these:`,
-    ...replicas.map((replica) => `  ${serve(replica).map(shellWord).join(' ')}`),
+    ...replicas.map(serve),
     `\nClients keep their keys, and need ${cluster}.`,
   ];
 }

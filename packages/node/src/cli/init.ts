@@ -8,14 +8,11 @@ import {
   type Layout,
 } from '../cluster-directory.ts';
 import { newCluster, type ExtraClient } from '../new-cluster.ts';
+import { shellWord } from './output.ts';
 
 export interface InitOptions extends Layout {
   readonly client?: readonly ExtraClient[];
   readonly json?: boolean;
-}
-
-export function shellWord(text: string): string {
-  return /^[\w./@:+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 export async function init(directory: string, options: InitOptions): Promise<void> {

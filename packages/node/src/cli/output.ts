@@ -6,6 +6,10 @@ export function printable(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ');
 }
 
+export function shellWord(text: string): string {
+  return /^[\w./@:+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
 export function printFailure(error: unknown): void {
   if (!(error instanceof XPaxosError)) return console.error(error);
   const { code, message } = error as XPaxosError<string>;

@@ -3,7 +3,6 @@ import type { ClientOptions } from './client-commands.ts';
 
 interface UpgradeFlags extends ClientOptions {
   readonly to?: number;
-  readonly json?: boolean;
 }
 
 export async function upgrade({ cluster, key, timeout, to: wanted, json }: UpgradeFlags): Promise<void> {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { ID_FORM, XPaxosError, type Cluster, type NewClient } from '@xpaxos/core';
 import { withCopy } from '../../backup/copies.ts';
 import { keyFileOf } from '../../cluster-directory.ts';
-import { shellWord } from '../init.ts';
+import { shellWord } from '../output.ts';
 import { epochOf } from './kept-file.ts';
 import { discardIfRefused, obtainKey, writeKey, type KeyFlags, type MemberKey } from './key-files.ts';
 import { runSession, type MembersFlags, type Session } from './session.ts';

@@ -3,10 +3,10 @@ import { dirname } from 'node:path';
 import { messageOf, XPaxosError, type ReplicaKey } from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { syncDirectory } from '@xpaxos/storage-fs';
+import { pinIn } from '../../certificates.ts';
 import { createJsonFile } from '../../cluster-directory.ts';
 import { loadKey } from '../../config-files.ts';
 import { generateKey } from '../../generate-key.ts';
-import { pinOf } from '../certificates.ts';
 
 export interface KeyFlags {
   readonly out?: string;
@@ -42,7 +42,7 @@ export async function writeKey(path: string, tls: boolean): Promise<ReplicaKey> 
 
 function readKey(path: string): ReplicaKey {
   const { secretKey, tls } = loadKey(path);
-  return { publicKey: nativeCrypto.signer(secretKey).publicKey, ...(tls && { certificate: pinOf(tls) }) };
+  return { publicKey: nativeCrypto.signer(secretKey).publicKey, ...(tls && { certificate: pinIn(tls) }) };
 }
 
 /**

@@ -1,6 +1,7 @@
-import { hash, X509Certificate } from 'node:crypto';
+import { X509Certificate } from 'node:crypto';
 import type { Key } from '@xpaxos/core';
-import type { NewCluster } from '../new-cluster.ts';
+import { pinOf } from '@xpaxos/transport-ws';
+import type { NewCluster } from './new-cluster.ts';
 
 /** RFC 5280's way to say that a certificate does not expire. */
 const NEVER = new Date('9999-12-31T23:59:59Z');
@@ -16,8 +17,8 @@ export async function newCertificate(name: string): Promise<NonNullable<Key['tls
   return { cert, key };
 }
 
-export function pinOf({ cert }: NonNullable<Key['tls']>): string {
-  return hash('sha256', new X509Certificate(cert).raw);
+export function pinIn({ cert }: NonNullable<Key['tls']>): string {
+  return pinOf(new X509Certificate(cert));
 }
 
 /** Puts a certificate in each replica's key file, and pins it in the cluster file. */
@@ -27,7 +28,7 @@ export async function withCertificates(plain: NewCluster): Promise<NewCluster> {
     plain.cluster.replicas.map(async (replica) => {
       const tls = await newCertificate(replica.id);
       keys.set(replica.id, { ...keys.get(replica.id)!, tls });
-      return { ...replica, certificate: pinOf(tls) };
+      return { ...replica, certificate: pinIn(tls) };
     }),
   );
   return { cluster: { ...plain.cluster, replicas }, keys };
