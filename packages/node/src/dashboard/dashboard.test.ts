@@ -86,3 +86,24 @@ test('a view is listed once, with who gave each reason, and only if it surely st
     { time: 5, title: 'View 2 started: r1 leads r2', details: ['r1 and r2 say: silent.'] },
   ]);
 });
+
+test('a view that has left the list does not come back as news', () => {
+  const primary = report(2, { recentViews: [{ time: 5, epoch: 0, view: 2, reason: 'peer' }] });
+  const timeline = new Timeline();
+  timeline.observe({ ...observed(primary, 'down', 'down'), view: 1 }, 0);
+  for (let now = 1; now < 120; now++)
+    timeline.observe(observed(primary, report(2), now % 2 ? 'down' : report(2)), now);
+  expect(timeline.happenings.filter(({ title }) => title.startsWith('View'))).toEqual([]);
+});
+
+test('the same fault in the same view of a later epoch is news', () => {
+  const timeline = new Timeline();
+  for (const epoch of [0, 0, 1]) {
+    const faults = [{ replica: 'r0', kind: 'fork', epoch, view: 1, evidence: `of epoch ${epoch}` }];
+    timeline.observe({ ...observed('down', 'down', 'down'), faults }, epoch);
+  }
+  expect(timeline.happenings.map(({ evidence }) => timeline.proofAt(evidence))).toEqual([
+    'of epoch 1',
+    'of epoch 0',
+  ]);
+});

@@ -23,8 +23,13 @@ function attributed(reasons: ReadonlyMap<string, string>): string[] {
 /** What has happened, from comparing each observation with the one before. */
 export class Timeline {
   private readonly entries = new Map<string, Happening & { readonly proof?: string }>();
-  /** By the key of a view: each replica's word on why it began. */
-  private readonly reasons = new Map<string, Map<string, string>>();
+  /** Of this epoch, by key. `reasons` has each replica's word on why it began. */
+  private readonly views = new Map<
+    string,
+    { readonly view: number; readonly reasons: Map<string, string> }
+  >();
+  /** The latest of this epoch that has left the list. Replicas go on reporting it. */
+  private droppedView = 0;
   private first: Observation | undefined;
   private last: Observation | undefined;
   private serial = 0;
@@ -48,7 +53,8 @@ export class Timeline {
     this.last = observation;
     for (const { key } of this.newestFirst.slice(MAX_HAPPENINGS)) {
       this.entries.delete(key);
-      this.reasons.delete(key);
+      this.droppedView = Math.max(this.droppedView, this.views.get(key)?.view ?? 0);
+      this.views.delete(key);
     }
   }
 
@@ -59,6 +65,8 @@ export class Timeline {
 
   private noteMembers(before: Observation, { roster, reports }: Observation, time: number): void {
     if (roster.epoch !== before.roster.epoch) {
+      this.views.clear();
+      this.droppedView = 0;
       const ids = roster.cluster.replicas.map(({ id, standby }) => (standby ? `${id} (standby)` : id));
       return this.add({
         time,
@@ -81,12 +89,12 @@ export class Timeline {
     for (const [index, report] of reports.entries()) {
       if (typeof report === 'string') continue;
       for (const { epoch, view, time, reason, explanation } of report.recentViews) {
-        if (epoch !== roster.epoch || view > latest || view < 1) continue;
+        if (epoch !== roster.epoch || view > latest || view <= this.droppedView) continue;
         // A replica's word for the time is taken only for what was not seen here.
         const isHistory = epoch === first.roster.epoch && view <= first.view;
         const key = `view ${epoch} ${view}`;
-        const reasons = this.reasons.get(key) ?? new Map<string, string>();
-        this.reasons.set(key, reasons);
+        const reasons = this.views.get(key)?.reasons ?? new Map<string, string>();
+        this.views.set(key, { view, reasons });
         if (reason !== 'peer') reasons.set(roster.nameOf(index), explanation);
         const [primary, ...followers] = roster.group(view).members.map((member) => roster.nameOf(member));
         this.entries.set(key, {
@@ -102,7 +110,7 @@ export class Timeline {
 
   private noteFaults(before: readonly Fault[], faults: readonly Fault[], time: number): void {
     for (const fault of faults) {
-      if (before.some((known) => nameOf(known) === nameOf(fault))) continue;
+      if (before.some((known) => known.epoch === fault.epoch && nameOf(known) === nameOf(fault))) continue;
       this.add({
         time,
         tone: 'bad',
