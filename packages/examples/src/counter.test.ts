@@ -25,11 +25,12 @@ test.each([1, -1])('add stops at the last exact number (sign %i)', (sign) => {
 });
 
 test.each(['crash', 'byzantine'])('it is deterministic under %s faults', (mode) => {
-  simulate(counter, { seed: 1 }).stress({
+  const { operations } = simulate(counter, { seed: 1 }).stress({
     mode,
     operation: (random) =>
       random.chance(0.2)
         ? { query: 'value' }
         : { command: 'add', argument: random.pick([1, -3, 0.5, 2 ** 52]) },
   });
+  expect(operations).toBeGreaterThan(20);
 });

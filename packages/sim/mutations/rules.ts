@@ -22,3 +22,9 @@ export const RULES: readonly Rule[] = [
   ...PAGES,
   ...MEMBERS,
 ];
+
+export function ruleNamed(name: string): Rule {
+  const rule = RULES.find((each) => each.name === name);
+  if (rule) return rule;
+  throw new Error(`There is no rule "${name}". Use one of: ${RULES.map((each) => each.name).join(', ')}.`);
+}

@@ -2,7 +2,7 @@
 export { chain, checkChain, pair } from './checkers/chain.ts';
 export type { Call, Operation } from './checkers/history.ts';
 export { wrapHandlers } from './checkers/observed-machine.ts';
-export { Violation } from './checkers/violation.ts';
+export { describeFailure, type Violation } from './checkers/violation.ts';
 export { Budget } from './faults/budget.ts';
 export { Conditions } from './faults/conditions.ts';
 export { Episode } from './faults/episode.ts';

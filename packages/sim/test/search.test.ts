@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Chooser, walk } from '../src/search/choice-tree.ts';
-import { loadWithout, ruleNamed } from '../src/search/patched.ts';
+import { ruleNamed } from '../mutations/rules.ts';
+import { loadWithout } from '../src/search/patched.ts';
 import { replay, search } from '../src/search/search.ts';
 
 const bound = (rewirings = 0, faults = 0, delays = 0) => ({ rewirings, faults, delays });

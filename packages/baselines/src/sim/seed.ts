@@ -1,6 +1,5 @@
-import { messageOf } from '@xpaxos/core';
 import { Budget, chain, chainSubject, checkChain, Conditions, Episode, Gang, plan } from '@xpaxos/sim/kit';
-import { Plot, RarePaths, Saboteur, Simulation, Violation, type Call } from '@xpaxos/sim/kit';
+import { Plot, RarePaths, Saboteur, Simulation, describeFailure, type Call } from '@xpaxos/sim/kit';
 import { baseline, replicasFor, type BaselineName } from '../stacks.ts';
 import { LIES } from './lies.ts';
 import { loseMessages } from './losses.ts';
@@ -94,7 +93,7 @@ export function runSeed(protocol: BaselineName, seed: number, trace?: (line: str
     sim.referee.report(checkChain(calls));
     sim.run(0);
   } catch (error) {
-    failure = error instanceof Violation || !(error instanceof Error) ? messageOf(error) : error.stack;
+    failure = describeFailure(error);
   }
   const operations = calls.filter(({ value }) => value !== undefined).length;
   return {

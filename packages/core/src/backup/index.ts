@@ -8,4 +8,4 @@ export { Replay } from './replay.ts';
 export { memoryScratch } from './scratch.ts';
 export { seed } from './seed.ts';
 export { BackupHandle, type TakeOptions } from './take-backup.ts';
-export type { Progress, Task, TaskOptions } from './task.ts';
+export { settled, type Progress, type Task, type TaskOptions } from './task.ts';

@@ -49,7 +49,7 @@ test('bad arguments are refused', () => {
 test.each(['crash', 'byzantine'])('it is deterministic under %s faults', (mode) => {
   const sim = simulate(kv, { seed: 2 });
   const versions = [null, ...['a', 'b', 'c'].map((key) => sim.commit('set', { key, value: 0 }))];
-  sim.stress({
+  const { operations } = sim.stress({
     mode,
     operation(random) {
       const [key, value] = [random.pick(['a', 'b', 'c']), { text: random.hex(4) }];
@@ -61,4 +61,5 @@ test.each(['crash', 'byzantine'])('it is deterministic under %s faults', (mode) 
       ]);
     },
   });
+  expect(operations).toBeGreaterThan(20);
 });

@@ -78,7 +78,7 @@ test.each(['crash', 'byzantine'])('it is deterministic under %s faults', (mode) 
     const { token } = sim.commit('acquire', { name, holder: 'A', ttlMs: 60_000 });
     return { name, token };
   });
-  sim.stress({
+  const { operations } = sim.stress({
     mode,
     operation(random) {
       const [{ name, token }, ttlMs] = [random.pick(held), random.pick([1, 200, 90_000])];
@@ -91,4 +91,5 @@ test.each(['crash', 'byzantine'])('it is deterministic under %s faults', (mode) 
       ]);
     },
   });
+  expect(operations).toBeGreaterThan(20);
 });

@@ -1,6 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { XPaxosError, type Callback } from '@xpaxos/core';
 
 /** A data directory in memory, by relative path. */
 export type Files = Readonly<Record<string, Uint8Array>>;
@@ -18,10 +17,4 @@ export function writeFiles(directory: string, files: Files, replaced: Files = {}
     mkdirSync(dirname(join(directory, name)), { recursive: true });
     writeFileSync(join(directory, name), bytes);
   }
-}
-
-export function call<T>(start: (done: Callback<T>) => void): Promise<T> {
-  return new Promise((resolve, reject) => {
-    start((result) => (result instanceof XPaxosError ? reject(result) : resolve(result)));
-  });
 }

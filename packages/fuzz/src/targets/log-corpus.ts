@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
+import { settled } from '@xpaxos/core/backup';
 import { decodeRecord } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
 import type { Extent } from '@xpaxos/core';
 import type { Random } from '../../../sim/src/world/random.ts';
 import { makeScratch } from '../engine/scratch.ts';
-import { call, readFiles, type Files } from './data-directory.ts';
+import { readFiles, type Files } from './data-directory.ts';
 import type { Traffic } from './traffic.ts';
 
 export const SEGMENT_BYTES = 16 * 1024;
@@ -25,11 +26,11 @@ export async function writeDirectory(
     let last = 0;
     while (records.length > 0) {
       const batch = records.splice(0, random.integer(1, 4)).map((record) => [record]);
-      last = (await call<Extent[]>((done) => storage.append(batch, done)))[0]!.offset;
+      last = (await settled<Extent[]>((done) => storage.append(batch, done)))[0]!.offset;
     }
-    if (isCompacted) await call((done) => storage.dropBefore(last - SEGMENT_BYTES, done));
+    if (isCompacted) await settled((done) => storage.dropBefore(last - SEGMENT_BYTES, done));
     const [hash, chunk] = random.pick([...disk.chunks].filter(([, bytes]) => bytes.length < SEGMENT_BYTES));
-    await call((done) => storage.putChunk(hash, chunk, done));
+    await settled((done) => storage.putChunk(hash, chunk, done));
     await storage.close();
     return readFiles(directory);
   } finally {

@@ -2,6 +2,7 @@ import { ok } from 'node:assert';
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { DEFAULT_SETTINGS, type Extent, type Storage } from '@xpaxos/core';
+import { settled } from '@xpaxos/core/backup';
 import { Journal } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
@@ -9,7 +10,7 @@ import { capacityIn, FILE_HEADER_BYTES } from '../../../storage-fs/src/format.ts
 import type { Outcome, Target } from '../engine/target.ts';
 import { damage, forge } from '../mutate/files.ts';
 import { codeOf } from './coded.ts';
-import { call, writeFiles, type Files } from './data-directory.ts';
+import { writeFiles, type Files } from './data-directory.ts';
 import { SEGMENT_BYTES, writeDirectory } from './log-corpus.ts';
 import { recordTraffic } from './traffic.ts';
 
@@ -58,7 +59,7 @@ async function withLog<T>(
 
 function read(storage: Storage, records: Replayed[]): Promise<Found> {
   const extents = records.map(({ extent }) => extent);
-  return call<Found>((done) => storage.read(extents, done));
+  return settled<Found>((done) => storage.read(extents, done));
 }
 
 /** Without the zeros that fill the file's last block. */
@@ -73,11 +74,11 @@ async function checkChunks(storage: Storage, { written, files }: LogInput): Prom
     const hash = basename(name);
     const body = bodyOf(files[name]);
     const isDamaged = !isSame(files[name], written[name]);
-    const chunk = await call<Uint8Array | undefined>((done) => storage.getChunk(hash, done));
+    const chunk = await settled<Uint8Array | undefined>((done) => storage.getChunk(hash, done));
     ok(chunk ? isSame(chunk, body) : isDamaged, 'getChunk is wrong.');
     const size = bodyOf(written[name])!.length;
     const parts = [0, size >> 1, size].map((offset) => ({ hash, offset, length: (size >> 1) + 1 }));
-    const found = await call<Found>((done) => storage.getChunkParts(parts, done));
+    const found = await settled<Found>((done) => storage.getChunkParts(parts, done));
     for (const [at, { offset, length }] of parts.entries()) {
       const part = body?.subarray(offset, offset + length);
       const inFile = files[name]?.subarray(FILE_HEADER_BYTES + offset).subarray(0, length);
@@ -126,7 +127,7 @@ async function runOpen(directory: string, input: LogInput, original: Replayed[])
       'read differs from the replay.',
     );
     await checkChunks(storage, input);
-    await call((done) => storage.append([[ADDED]], done));
+    await settled((done) => storage.append([[ADDED]], done));
     return replayJournal(storage, replayed);
   }).catch((error: unknown) => {
     if (isOpen) throw error;

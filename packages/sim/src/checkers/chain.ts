@@ -45,7 +45,7 @@ function broken(detail: string): Violation {
   return new Violation('linearizability', detail);
 }
 
-function isAnswered(call: Call): boolean {
+function hasResult(call: Call): boolean {
   return call.settledAt !== undefined && !call.error;
 }
 
@@ -88,7 +88,7 @@ function findInversion(placed: readonly Placed[]): Violation | undefined {
   let latest: Call | undefined;
   // Reads of one place may go in any order, so they go in the order that they were made.
   for (const { call } of placed.toSorted((a, b) => a.place - b.place || a.call.id - b.call.id)) {
-    if (latest && isAnswered(call) && call.settledAt! < latest.invokedAt) {
+    if (latest && hasResult(call) && call.settledAt! < latest.invokedAt) {
       return broken(`call ${call.id} was answered before call ${latest.id} was made, but must come after it`);
     }
     if (!latest || call.invokedAt > latest.invokedAt) latest = call;
@@ -98,7 +98,7 @@ function findInversion(placed: readonly Placed[]): Violation | undefined {
 
 /** Whether a history of `chain` is linearizable. It takes the callers' word alone, and no replica's. */
 export function checkChain(calls: readonly Call[]): Violation | undefined {
-  const answered = calls.filter(isAnswered);
+  const answered = calls.filter(hasResult);
   const appends = calls.filter(({ kind, error }) => kind === 'command' && error?.outcome !== 'not-applied');
   const byPlace = findAppends(answered, appends);
   if (byPlace instanceof Violation) return byPlace;

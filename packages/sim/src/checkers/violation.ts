@@ -1,3 +1,5 @@
+import { messageOf } from '@xpaxos/core';
+
 export type Property =
   | 'one-order'
   | 'no-rollback'
@@ -23,4 +25,9 @@ export class Violation extends Error {
     super(`${property}: ${detail}`);
     this.property = property;
   }
+}
+
+/** A violation explains itself. Any other error is a bug, to be found by its stack. */
+export function describeFailure(error: unknown): string {
+  return error instanceof Violation || !(error instanceof Error) ? messageOf(error) : String(error.stack);
 }

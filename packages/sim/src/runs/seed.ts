@@ -1,7 +1,6 @@
-import { messageOf } from '@xpaxos/core';
 import { WINDOW_HEADROOM_BYTES } from '@xpaxos/core/internal';
 import { checkMemory } from '../checkers/bounds.ts';
-import { Violation } from '../checkers/violation.ts';
+import { describeFailure } from '../checkers/violation.ts';
 import { Simulation } from '../simulation.ts';
 import { Random } from '../world/random.ts';
 import type { WorldOptions } from '../world/world.ts';
@@ -78,7 +77,7 @@ export function runSeed(seed: number, options: SeedOptions = {}): SeedResult {
       for (const replica of sim.benign) sim.referee.report(checkMemory(replica, cluster));
     sim.run(0);
   } catch (error) {
-    failure = error instanceof Violation || !(error instanceof Error) ? messageOf(error) : error.stack;
+    failure = describeFailure(error);
   }
   const readsRoundLog = sim.referee.history.calls.filter(({ wentRoundLog }) => wentRoundLog).length;
   return {

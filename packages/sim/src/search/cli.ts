@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { ruleNamed } from '../../mutations/rules.ts';
 import { KINDS, type Bound } from './choice-tree.ts';
-import { loadWithout, ruleNamed } from './patched.ts';
+import { loadWithout } from './patched.ts';
 import * as shipped from './search.ts';
 
 const DEFAULT_BOUNDS = ['3,0,0', '1,1,0', '1,0,1'];

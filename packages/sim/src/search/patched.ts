@@ -2,14 +2,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { bundle, ROOT } from '../../../../scripts/bundle.ts';
 import { mutationPlugin } from '../../mutations/plugin.ts';
-import { RULES, type Rule } from '../../mutations/rules.ts';
+import type { Rule } from '../../mutations/rules.ts';
 import type * as Search from './search.ts';
-
-export function ruleNamed(name: string): Rule {
-  const rule = RULES.find((each) => each.name === name);
-  if (rule) return rule;
-  throw new Error(`There is no rule "${name}". Use one of: ${RULES.map((each) => each.name).join(', ')}.`);
-}
 
 /** The search, bundled with a copy of the library that lacks one rule. */
 export async function loadWithout(rule: Pick<Rule, 'name' | 'patches'>): Promise<typeof Search> {

@@ -16,10 +16,6 @@ export class Process implements Clock {
     this.skew = skew;
   }
 
-  get isPaused(): boolean {
-    return this.paused !== undefined;
-  }
-
   now(): number {
     return Math.floor(EPOCH + this.scheduler.now + this.skew());
   }

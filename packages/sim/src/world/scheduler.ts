@@ -1,8 +1,7 @@
-export interface Task {
+interface Task {
   readonly at: number;
   readonly order: number;
-  /** Cleared to cancel it. */
-  action: (() => void) | undefined;
+  readonly action: () => void;
 }
 
 function precedes(a: Task, b: Task): boolean {
@@ -12,15 +11,14 @@ function precedes(a: Task, b: Task): boolean {
 /** Simulated time. Tasks run by their time, and then in the order that they were scheduled. */
 export class Scheduler {
   now = 0;
-  steps = 0;
   private readonly heap: Task[] = [];
   private scheduled = 0;
 
-  after(ms: number, action: () => void): Task {
-    return this.at(this.now + ms, action);
+  after(ms: number, action: () => void): void {
+    this.at(this.now + ms, action);
   }
 
-  at(time: number, action: () => void): Task {
+  at(time: number, action: () => void): void {
     const { heap } = this;
     const task = { at: time, order: this.scheduled++, action };
     let index = heap.length;
@@ -28,7 +26,6 @@ export class Scheduler {
       heap[index] = heap[parent]!;
     }
     heap[index] = task;
-    return task;
   }
 
   /** Runs until `isDone` holds or `ms` have passed, and says whether it holds. */
@@ -41,8 +38,7 @@ export class Scheduler {
       }
       const { at, action } = this.pop();
       this.now = at;
-      this.steps++;
-      action?.();
+      action();
     }
     return true;
   }
