@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/test/**'];
-const PACKAGES = 'baselines|browser|core|crypto|examples|fuzz|node|sim|storage-fs|testing|transport-ws';
+const PACKAGES = 'baselines|browser|chaos|core|crypto|examples|fuzz|node|sim|storage-fs|testing|transport-ws';
 
 const NODE = {
   regex: `^(node:|(${builtinModules.join('|')})$)`,
@@ -92,9 +92,11 @@ export default defineConfig(
   boundary('packages/examples', ours('xpaxos', 'xpaxos/noble')),
   boundary(
     'packages/node',
-    ours('@xpaxos/(core|core/backup|core/public|crypto|examples|examples/ports|storage-fs|transport-ws)'),
+    ours(
+      '@xpaxos/(core|core/backup|core/public|crypto|examples|examples/local-cluster|storage-fs|transport-ws)',
+    ),
   ),
-  boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto|examples)', 'xpaxos/noble')),
+  boundary('packages/sim', ours('@xpaxos/(core|core/internal|crypto)')),
   boundary(
     'packages/baselines',
     ours(

@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { freePorts } from '../packages/examples/src/demo/processes.ts';
+import { freePorts } from '../packages/examples/src/harness/ports.ts';
 import { ROOT } from './bundle.ts';
 import { followGuide } from './docs/guide.ts';
 import { readPages, snippetProblems } from './docs/snippets.ts';

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { connect } from 'xpaxos';
-import { allCaughtUp } from '../packages/examples/src/demo/conditions.ts';
-import { LocalCluster } from '../packages/examples/src/demo/local-cluster.ts';
+import { allCaughtUp } from '../packages/examples/src/harness/conditions.ts';
+import { LocalCluster } from '../packages/examples/src/harness/local-cluster.ts';
 
 const fixture = (name: string): string =>
   fileURLToPath(new URL(`../packages/node/test/fixtures/${name}`, import.meta.url));

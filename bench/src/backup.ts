@@ -3,8 +3,8 @@ import { randomFillSync } from 'node:crypto';
 import { copyFile, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connect } from 'xpaxos';
-import { LocalCluster } from '../../packages/examples/src/demo/local-cluster.ts';
-import { CLI } from '../../packages/examples/src/demo/processes.ts';
+import { LocalCluster } from '../../packages/examples/src/harness/local-cluster.ts';
+import { CLI } from '../../packages/examples/src/harness/processes.ts';
 
 const VALUE_BYTES = 1000;
 const CALLS_AT_ONCE = 1024;

@@ -3,9 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, generateKey } from 'xpaxos';
 import type { counter } from '../../packages/examples/src/counter.ts';
-import { CountingLoad } from '../../packages/examples/src/demo/counting-load.ts';
-import { LocalCluster } from '../../packages/examples/src/demo/local-cluster.ts';
-import { freePorts } from '../../packages/examples/src/demo/processes.ts';
+import { CountingLoad } from '../../packages/examples/src/harness/counting-load.ts';
+import { LocalCluster } from '../../packages/examples/src/harness/local-cluster.ts';
+import { freePorts } from '../../packages/examples/src/harness/ports.ts';
 
 const CALLS_AT_ONCE = 64;
 const QUIET_MS = 200;

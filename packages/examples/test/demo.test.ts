@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { until } from '../src/demo/processes.ts';
+import { until } from '../src/harness/conditions.ts';
 
 function startDemo() {
   const scratch = mkdtempSync(join(tmpdir(), 'xpaxos-demo-'));

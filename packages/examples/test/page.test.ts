@@ -3,7 +3,8 @@ import { get } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { newPage } from '../../browser/test/chromium.ts';
-import { startNode, until } from '../src/demo/processes.ts';
+import { until } from '../src/harness/conditions.ts';
+import { startNode } from '../src/harness/processes.ts';
 
 const MAIN = fileURLToPath(new URL('../src/page/main.ts', import.meta.url));
 const SOON = { timeout: 30_000, interval: 25 };

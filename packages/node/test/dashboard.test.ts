@@ -6,7 +6,8 @@ import { decodeMessage, encodeMessage } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { webSocketTransport } from '@xpaxos/transport-ws';
 import { newPage } from '../../browser/test/chromium.ts';
-import { startNode } from '../../examples/src/demo/processes.ts';
+import { startNode } from '../../examples/src/harness/processes.ts';
+import { tapped } from '../src/demo/tap.ts';
 import { CLI, embed, newCluster, until } from './support.ts';
 
 const SOON = { timeout: 30_000, interval: 25 };
@@ -80,16 +81,7 @@ function withMarkup(transport) {
     const report = JSON.stringify({ ...JSON.parse(message.report), problem: MARKUP, recentViews });
     return encodeMessage({ ...message, report });
   };
-  const start = transport.start.bind(transport);
-  transport.start = (options, events) => {
-    const opened = events.opened.bind(events);
-    events.opened = (link) => {
-      const send = link.send.bind(link);
-      opened(Object.assign(link, { send: (frame) => send(forged(frame)) }));
-    };
-    return start(options, events);
-  };
-  return transport;
+  return tapped(transport, { sending: (frame) => [forged(frame)] });
 }
 
 async function watchALiar(page) {
@@ -113,6 +105,14 @@ async function watchALiar(page) {
   ]).toEqual([403, 404]);
   expect((await dashboard.kill('SIGTERM')).code).toBe(0);
 }
+
+test('the replicas of a demo that is killed remove its keys and data', async () => {
+  const demo = startNode([CLI, 'demo']);
+  onTestFinished(() => demo.kill('SIGTERM'));
+  const directory = await until('the demo to run', () => /run in (\S+),/.exec(demo.output.stdout)?.[1]);
+  await demo.kill('SIGKILL');
+  await expect.poll(() => existsSync(directory), SOON).toBe(false);
+});
 
 // Both mostly wait, so they share a browser and their time.
 test("the demo shows each fault and cleans up; a dashboard writes nothing, and keeps a liar's text as text", async ({

@@ -5,11 +5,12 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { connect, openReplica } from 'xpaxos';
 import { counter } from '@xpaxos/examples';
-import { LocalCluster } from '../../examples/src/demo/local-cluster.ts';
+import { LocalCluster } from '../../examples/src/harness/local-cluster.ts';
 
-export { allCaughtUp, faultOf } from '../../examples/src/demo/conditions.ts';
-export { CountingLoad } from '../../examples/src/demo/counting-load.ts';
-export { CLI, freePorts, until } from '../../examples/src/demo/processes.ts';
+export { allCaughtUp, faultOf, until } from '../../examples/src/harness/conditions.ts';
+export { CountingLoad } from '../../examples/src/harness/counting-load.ts';
+export { freePorts } from '../../examples/src/harness/ports.ts';
+export { CLI } from '../../examples/src/harness/processes.ts';
 
 export const PATIENT = { timeoutMs: 30_000 };
 

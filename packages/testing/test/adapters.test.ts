@@ -5,7 +5,7 @@ import { fileStorage } from '@xpaxos/storage-fs';
 import { webSocketTransport } from '@xpaxos/transport-ws';
 import { describe, onTestFinished, test } from 'vitest';
 import { damageChecks, memoryDisk, storageChecks, transportChecks } from 'xpaxos/testing';
-import { freePorts } from '../../examples/src/demo/processes.ts';
+import { freePorts } from '../../examples/src/harness/ports.ts';
 import { inMemory } from './support.ts';
 
 function flip(path, at) {

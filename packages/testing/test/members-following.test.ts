@@ -2,7 +2,7 @@
 import { expect, test, vi } from 'vitest';
 import { connectLog, defineMachine, generateKey, verifyEvidence, verifyReceipt } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
-import { faultOf } from '../../examples/src/demo/conditions.ts';
+import { faultOf } from '../../examples/src/harness/conditions.ts';
 import { closing, epochOf, keepAppending, startLog, valuesOf } from './members-support.ts';
 import { allCaughtUp, clientFor, replicaFor } from './support.ts';
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { connectLog, generateKey, openLog } from 'xpaxos';
 import { memoryDisk } from 'xpaxos/testing';
 import { newCluster } from '@xpaxos/node/new-cluster';
-import { freePorts } from '../../examples/src/demo/processes.ts';
+import { freePorts } from '../../examples/src/harness/ports.ts';
 import { closing, epochOf, idsOf, startLog } from './members-support.ts';
 import { overriding } from './support.ts';
 

@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import { connect, openReplica } from 'xpaxos';
 import { memoryNetwork } from 'xpaxos/testing';
 
-export { allCaughtUp } from '../../examples/src/demo/conditions.ts';
+export { allCaughtUp } from '../../examples/src/harness/conditions.ts';
 
 export function inMemory() {
   const network = memoryNetwork();

@@ -1,18 +1,12 @@
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
-import { RULES, type Rule } from '../../../sim/mutations/rules.ts';
+import { ruleNamed, type Rule } from '../../../sim/mutations/rules.ts';
 
 export interface Options {
   readonly minutes: number;
   readonly seed: number;
   readonly without: Rule | undefined;
   readonly maySkip: boolean;
-}
-
-function ruleNamed(name: string): Rule {
-  const rule = RULES.find((each) => each.name === name);
-  if (rule) return rule;
-  throw new Error(`There is no rule "${name}". Use one of: ${RULES.map((each) => each.name).join(', ')}.`);
 }
 
 export function parseOptions(args: string[]): Options {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Random } from '@xpaxos/sim/world/random';
 import type { Account, Ledger } from '../checks/ledger.ts';
 import type { Callers } from './callers.ts';
@@ -75,7 +76,7 @@ export class Load {
   private async close(account: Account): Promise<void> {
     await Promise.all([...this.underWay].filter(([, each]) => each === account).map(([call]) => call));
     // Only a read after the last append can show that one lost.
-    while (!(await this.callers.call('query', account))) await new Promise((go) => setTimeout(go, TICK_MS));
+    while (!(await this.callers.call('query', account))) await sleep(TICK_MS);
     this.ledger.close(account);
   }
 }

@@ -2,12 +2,12 @@
 import { MachineHandle, messageOf, startReplica, type Logger } from '@xpaxos/core';
 import { XPAXOS, type ReplicaRuntime } from '@xpaxos/core/internal';
 import { wire } from '@xpaxos/node/open';
+import { tapped } from '@xpaxos/node/tap';
 import { fileStorage } from '@xpaxos/storage-fs';
 import { chainsMachine, type ChainsMachine } from '../load/machine.ts';
 import { SETTINGS } from '../settings.ts';
 import { Liar } from './liar.ts';
 import { REMOVED, type Finding, type News, type Order, type Setup } from './orders.ts';
-import { tapped } from './tap.ts';
 
 const EXAMINATION = { timeoutMs: 2000 };
 const PULSE_MS = 100;
@@ -39,7 +39,7 @@ const replica = await startReplica(
   {
     ...wiring,
     clock: { ...wiring.clock, now: () => wiring.clock.now() + skewMs },
-    transport: tapped(wiring.transport, (frame, to) => liar.frames(frame, to)),
+    transport: tapped(wiring.transport, { sending: (frame, link) => liar.frames(frame, link.replica) }),
     machine: chainsMachine((found) => liar.result(found)),
     storage: fileStorage(data),
   },

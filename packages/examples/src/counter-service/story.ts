@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { connect } from 'xpaxos';
-import { allCaughtUp } from '../demo/conditions.ts';
-import type { LocalCluster } from '../demo/local-cluster.ts';
-import { confirm, heading, say } from '../demo/narrator.ts';
-import { runStory } from '../demo/run-story.ts';
+import { allCaughtUp } from '../harness/conditions.ts';
+import type { LocalCluster } from '../harness/local-cluster.ts';
+import { confirm, heading, say } from '../harness/narrator.ts';
+import { runStory } from '../harness/run-story.ts';
 import { serviceUrl } from './address.ts';
 
 const SERVICE = new URL('service.ts', import.meta.url);

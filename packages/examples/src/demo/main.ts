@@ -1,8 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { connect } from 'xpaxos';
 import { counter } from '../counter.ts';
-import { CLI } from './processes.ts';
-import { runStory } from './run-story.ts';
+import { CLI } from '../harness/processes.ts';
+import { runStory } from '../harness/run-story.ts';
 import { tellStory } from './story.ts';
 
 if (process.argv.includes('--ui')) {

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { verifyEvidence, type Client } from 'xpaxos';
 import type { counter } from '../counter.ts';
-import { allCaughtUp, faultOf } from './conditions.ts';
-import { CountingLoad } from './counting-load.ts';
-import type { LocalCluster } from './local-cluster.ts';
-import { confirm, figure, heading, say, showCommand, watchCount } from './narrator.ts';
+import { allCaughtUp, faultOf } from '../harness/conditions.ts';
+import { CountingLoad } from '../harness/counting-load.ts';
+import type { LocalCluster } from '../harness/local-cluster.ts';
+import { confirm, figure, heading, say, showCommand, tick } from '../harness/narrator.ts';
 
 const LYING_COUNTER = fileURLToPath(new URL('lying-counter.js', import.meta.url));
 const IN_FLIGHT = 200;
@@ -23,6 +24,17 @@ async function showStatus(cluster: LocalCluster): Promise<void> {
   assert.equal(code, 0, 'The cluster cannot commit.');
 }
 
+/** Lets the count run for a moment. */
+async function watchCount(load: CountingLoad): Promise<void> {
+  const [from, start] = [load.acknowledged, performance.now()];
+  while (performance.now() - start < SCENE_MS) {
+    await sleep(50);
+    tick(`count ${figure(load.acknowledged)}`);
+  }
+  const perSecond = ((load.acknowledged - from) * 1000) / (performance.now() - start);
+  say(`count ${figure(load.acknowledged)}, rising by ${figure(perSecond)} a second`);
+}
+
 async function killThePrimary({ cluster, client, load }: Stage): Promise<string> {
   const before = await allCaughtUp(client);
   const victim = before.primary!;
@@ -35,7 +47,7 @@ async function killThePrimary({ cluster, client, load }: Stage): Promise<string>
   assert(after.view! > before.view! && after.primary !== victim, 'The view did not change.');
   confirm(`View ${before.view!} gave way to view ${after.view!}, and ${after.primary!} is the primary.`);
   confirm(`No call failed. The longest pause was ${figure(load.takeLongestPauseMs())} ms.`);
-  await watchCount(load, SCENE_MS);
+  await watchCount(load);
   await showStatus(cluster);
   return victim;
 }
@@ -62,7 +74,7 @@ async function exposeALiar({ cluster, client, load }: Stage): Promise<void> {
   confirm(`${liar} is exposed for ${kind}. The proof checks offline, with the cluster file alone.`);
   await load.progress();
   confirm('Service goes on.');
-  await watchCount(load, SCENE_MS);
+  await watchCount(load);
   await showStatus(cluster);
 }
 
@@ -87,7 +99,7 @@ export async function tellStory(cluster: LocalCluster, client: Client<typeof cou
   say('Each answer is synced to two disks and signed by two replicas.');
   const stage = { cluster, client, load: new CountingLoad(client, IN_FLIGHT) };
   await stage.load.progress();
-  await watchCount(stage.load, SCENE_MS);
+  await watchCount(stage.load);
 
   await restart(stage, await killThePrimary(stage));
   await exposeALiar(stage);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { connect, Rejection, type Client } from 'xpaxos';
-import { confirm, heading, say } from '../demo/narrator.ts';
-import { runStory } from '../demo/run-story.ts';
+import { confirm, heading, say } from '../harness/narrator.ts';
+import { runStory } from '../harness/run-story.ts';
 import { kv } from './machine.ts';
 
 type Store = Client<typeof kv>;

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { confirm, heading, say } from '../demo/narrator.ts';
-import { until, type NodeProcess } from '../demo/processes.ts';
-import { runStory } from '../demo/run-story.ts';
+import { confirm, heading, say } from '../harness/narrator.ts';
+import { until } from '../harness/conditions.ts';
+import { type NodeProcess } from '../harness/processes.ts';
+import { runStory } from '../harness/run-story.ts';
 import { startStorageService } from './storage-service.ts';
 
 const WORKER = new URL('worker.ts', import.meta.url);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { runStory } from '../demo/run-story.ts';
+import { runStory } from '../harness/run-story.ts';
 import { servePage } from './server.ts';
 
 await runStory(async (cluster) => {

@@ -37,10 +37,10 @@ export async function demo({ port = 0, ui }: PageOptions & { readonly ui?: boole
   const { openDashboard } = await import('../dashboard/server.ts');
   const { DemoCluster } = await import('../demo/demo-cluster.ts');
   {
-    await using cluster = await DemoCluster.create();
+    await using cluster = new DemoCluster();
     await cluster.start();
-    await using page = await openDashboard(cluster.as('client'), port, cluster);
-    console.log(`Three replicas of a counter run in ${cluster.directory}, under a light load.`);
+    await using page = await openDashboard(cluster.local.as('client'), port, cluster);
+    console.log(`Three replicas of a counter run in ${cluster.local.directory}, under a light load.`);
     console.log(`Open ${page.url} to crash, partition or corrupt them. Ctrl-C ends it.`);
     if (ui && process.stdout.isTTY) openBrowser(page.url);
     await signalled;

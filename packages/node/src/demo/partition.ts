@@ -1,41 +1,22 @@
 import type { Link, Transport } from '@xpaxos/core';
+import { tapped } from './tap.ts';
 
 /** A transport that can lose all that peers send and all that is sent to them, while clients still get through. */
 export function partitionable(inner: Transport): { transport: Transport; setCut: (isCut: boolean) => void } {
-  const guarded = new Map<Link, Link>();
+  const lossy = new Set<Link>();
   let isCut = false;
-  const loses = (link: Link): boolean => isCut && link.replica !== undefined;
-  const guard = (link: Link): Link => {
-    guarded.set(link, {
-      peer: link.peer,
-      replica: link.replica,
-      get bufferedBytes() {
-        return link.bufferedBytes;
-      },
-      send: (frame) => loses(link) || link.send(frame),
-      close: () => link.close(),
-    });
-    return guarded.get(link)!;
-  };
-  const transport: Transport = {
-    start: (options, events) =>
-      inner.start(options, {
-        opened: (link) => events.opened(guard(link)),
-        received: (link, frame) => loses(link) || events.received(guarded.get(link)!, frame),
-        drained: (link) => events.drained(guarded.get(link)!),
-        closed(link) {
-          events.closed(guarded.get(link)!);
-          guarded.delete(link);
-        },
-        unreachable: (replica, reason) => events.unreachable(replica, reason),
-      }),
-    update: (members) => inner.update(members),
-    close: () => inner.close(),
+  const passes = (link: Link): boolean => {
+    if (!isCut || link.replica === undefined) return true;
+    lossy.add(link);
+    return false;
   };
   const setCut = (cuts: boolean): void => {
-    // Frames may be lost only with their link, whose end tells both sides to repeat what matters.
-    if (!cuts) for (const link of guarded.keys()) if (loses(link)) link.close();
     isCut = cuts;
+    if (isCut) return;
+    // Frames may be lost only with their link, whose end tells both sides to repeat what matters.
+    for (const link of lossy) link.close();
+    lossy.clear();
   };
-  return { transport, setCut };
+  const sending = (frame: Uint8Array, link: Link): Uint8Array[] => (passes(link) ? [frame] : []);
+  return { transport: tapped(inner, { sending, delivers: passes }), setCut };
 }

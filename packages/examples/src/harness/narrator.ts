@@ -1,6 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { styleText } from 'node:util';
-import type { CountingLoad } from './counting-load.ts';
 
 const LIVE = process.stdout.isTTY;
 const CLEAR_LINE = LIVE ? '\r\u001b[K' : '';
@@ -27,13 +25,7 @@ export function showCommand(command: string, output: string): void {
   say(`${paint('cyan', `$ ${command}`)}\n${paint('dim', output.trimEnd())}`);
 }
 
-/** Lets the count run for a moment, ticking on a terminal. */
-export async function watchCount(load: CountingLoad, ms: number): Promise<void> {
-  const [from, start] = [load.acknowledged, performance.now()];
-  while (performance.now() - start < ms) {
-    await sleep(50);
-    if (LIVE) process.stdout.write(`${CLEAR_LINE}   count ${figure(load.acknowledged)}`);
-  }
-  const perSecond = ((load.acknowledged - from) * 1000) / (performance.now() - start);
-  say(`count ${figure(load.acknowledged)}, rising by ${figure(perSecond)} a second`);
+/** Shown only on a terminal, and only until the next line. */
+export function tick(text: string): void {
+  if (LIVE) process.stdout.write(`${CLEAR_LINE}   ${text}`);
 }

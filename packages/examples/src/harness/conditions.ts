@@ -1,7 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, ClusterStatus, Fault } from 'xpaxos';
-import { until } from './processes.ts';
 
 type Observer = Pick<Client, 'status'>;
+
+/** Asks until `probe` gives something truthy, and returns that. */
+export async function until<T>(
+  what: string,
+  probe: () => T | false | undefined | Promise<T | false | undefined>,
+  timeoutMs = 30_000,
+): Promise<T> {
+  const deadline = performance.now() + timeoutMs;
+  while (performance.now() < deadline) {
+    const result = await probe();
+    if (result) return result;
+    await sleep(25);
+  }
+  throw new Error(`Waited ${timeoutMs / 1000} s for ${what}.`);
+}
 
 /** Waits until the cluster commits, and every replica is in its view and has all that is applied now. */
 export async function allCaughtUp(client: Observer): Promise<ClusterStatus> {

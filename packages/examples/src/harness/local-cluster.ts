@@ -3,25 +3,35 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ClusterFile } from 'xpaxos';
-import { CLI, freePorts, startNode, until, type Exit, type NodeProcess } from './processes.ts';
+import { until } from './conditions.ts';
+import { freePorts } from './ports.ts';
+import { CLI, startNode, type Exit, type NodeProcess } from './processes.ts';
+
+/** A TypeScript file needs the loader that this process has. */
+function argumentsFor(program: URL): string[] {
+  return [...(program.pathname.endsWith('.ts') ? process.execArgv : []), fileURLToPath(program)];
+}
 
 /** Replica processes on loopback, run through the `xpaxos` command from a temporary directory. */
 export class LocalCluster implements AsyncDisposable {
   readonly directory = mkdtempSync(join(tmpdir(), 'xpaxos-'));
   readonly file = join(this.directory, 'cluster.json');
   readonly ids: readonly string[];
+  readonly #cli: string;
   readonly #replicas = new Map<string, NodeProcess>();
   readonly #children: NodeProcess[] = [];
   #disposed = false;
 
-  constructor(replicas: number) {
+  constructor(replicas: number, cli: string = CLI) {
+    this.#cli = cli;
     this.ids = Array.from({ length: replicas }, (_, index) => `r${index}`);
   }
 
   /** Writes the cluster file and the keys. */
-  async init(): Promise<void> {
+  async init(...options: string[]): Promise<void> {
     const hosts = (await freePorts(this.ids.length)).map((port) => `127.0.0.1:${port}`);
-    const { code, stderr } = await this.node(CLI, 'init', this.directory, '--hosts', hosts.join()).exited;
+    const init = this.node(this.#cli, 'init', this.directory, '--hosts', hosts.join(), ...options);
+    const { code, stderr } = await init.exited;
     if (code !== 0) throw new Error(`xpaxos init failed:\n${stderr}`);
   }
 
@@ -41,15 +51,11 @@ export class LocalCluster implements AsyncDisposable {
 
   /** Starts a process that ends with the cluster at the latest. */
   node(...args: string[]): NodeProcess {
-    if (this.#disposed) throw new Error('The cluster is gone.');
-    const child = startNode(args);
-    this.#children.push(child);
-    return child;
+    return this.#start(args, 'empty');
   }
 
-  /** Starts a TypeScript file, with the loader that this process has. */
   script(file: URL, ...args: string[]): NodeProcess {
-    return this.node(...process.execArgv, fileURLToPath(file), ...args);
+    return this.node(...argumentsFor(file), ...args);
   }
 
   /** Runs a subcommand of `xpaxos` with the key of `id`. */
@@ -65,7 +71,7 @@ export class LocalCluster implements AsyncDisposable {
   /** The same for a program that embeds a replica. It gets the cluster file, the key file and the directory. */
   async embed(ids: readonly string[], program: URL): Promise<void> {
     const start = (id: string): NodeProcess =>
-      this.script(program, this.file, this.as(id).key, this.data(id));
+      this.#start([...argumentsFor(program), this.file, this.as(id).key, this.data(id)], 'open');
     await Promise.all(ids.map((id) => this.#listening(id, start(id))));
   }
 
@@ -88,9 +94,16 @@ export class LocalCluster implements AsyncDisposable {
     rmSync(this.directory, { recursive: true, force: true });
   }
 
+  #start(...args: Parameters<typeof startNode>): NodeProcess {
+    if (this.#disposed) throw new Error('The cluster is gone.');
+    const child = startNode(...args);
+    this.#children.push(child);
+    return child;
+  }
+
   #command(id: string, subcommand: string, args: readonly string[]): NodeProcess {
     const { cluster, key } = this.as(id);
-    return this.node(CLI, subcommand, '--cluster', cluster, '--key', key, ...args);
+    return this.node(this.#cli, subcommand, '--cluster', cluster, '--key', key, ...args);
   }
 
   #serve(id: string, options: readonly string[]): Promise<void> {

@@ -1,9 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-
-export { freePorts } from './ports.ts';
 
 export const CLI = fileURLToPath(new URL('../../../../dist/cli.js', import.meta.url));
 
@@ -19,11 +16,16 @@ export interface NodeProcess {
   readonly output: { readonly stdout: string; readonly stderr: string };
   readonly running: boolean;
   readonly exited: Promise<Exit>;
+  /** Writes a line to its standard input. */
+  tell(line: string): void;
   kill(signal: NodeJS.Signals): Promise<Exit>;
 }
 
-export function startNode(args: readonly string[]): NodeProcess {
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+export function startNode(args: readonly string[], input: 'empty' | 'open' = 'empty'): NodeProcess {
+  const child = spawn(process.execPath, args);
+  // A write fails only if the process has ended, which `exited` tells.
+  child.stdin.on('error', () => undefined);
+  if (input === 'empty') child.stdin.end();
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
@@ -40,24 +42,10 @@ export function startNode(args: readonly string[]): NodeProcess {
     get running() {
       return running;
     },
+    tell: (line) => void child.stdin.write(`${line}\n`),
     kill(signal) {
       child.kill(signal);
       return exited;
     },
   };
-}
-
-/** Asks until `probe` gives something truthy, and returns that. */
-export async function until<T>(
-  what: string,
-  probe: () => T | false | undefined | Promise<T | false | undefined>,
-  timeoutMs = 30_000,
-): Promise<T> {
-  const deadline = performance.now() + timeoutMs;
-  while (performance.now() < deadline) {
-    const result = await probe();
-    if (result) return result;
-    await sleep(25);
-  }
-  throw new Error(`Waited ${timeoutMs / 1000} s for ${what}.`);
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Client } from 'xpaxos';
 import type { counter } from '../counter.ts';
-import { until } from './processes.ts';
+import { until } from './conditions.ts';
 
 /** Long enough for every call to outlast a restart of the whole cluster. */
 const PATIENCE_MS = 60_000;
