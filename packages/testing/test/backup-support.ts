@@ -6,8 +6,7 @@ import { connectLog, openLog } from 'xpaxos';
 import { memoryCluster, memoryNetwork } from 'xpaxos/testing';
 import { decodeMessage, encodeMessage } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
-import { closing } from './members-support.ts';
-import { overriding } from './support.ts';
+import { closing, overriding } from './support.ts';
 
 /** A checkpoint after about every sixth entry, and pages of 2 KiB. */
 export const SMALL = { checkpointBytes: 16 * 1024, deltaMs: 50 };

@@ -3,8 +3,8 @@ import { expect, test, vi } from 'vitest';
 import { connectLog, defineMachine, generateKey, verifyEvidence, verifyReceipt } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
 import { faultOf } from '../../examples/src/harness/conditions.ts';
-import { closing, epochOf, keepAppending, startLog, valuesOf } from './members-support.ts';
-import { allCaughtUp, clientFor, replicaFor } from './support.ts';
+import { epochOf, keepAppending, startLog, valuesOf } from './members-support.ts';
+import { allCaughtUp, clientFor, closing, replicaFor } from './support.ts';
 
 test('tails go on without a gap or a repeat while every replica is replaced, and receipts stay good', async () => {
   const { c, replicas, admin, members, standBy } = await startLog();

@@ -4,8 +4,8 @@ import { connectLog, generateKey, openLog } from 'xpaxos';
 import { memoryDisk } from 'xpaxos/testing';
 import { newCluster } from '@xpaxos/node/new-cluster';
 import { freePorts } from '../../examples/src/harness/ports.ts';
-import { closing, epochOf, idsOf, startLog } from './members-support.ts';
-import { overriding } from './support.ts';
+import { epochOf, idsOf, startLog } from './members-support.ts';
+import { closing, overriding } from './support.ts';
 
 const SOON = { timeoutMs: 1400 };
 const refusal = (code, message) => ({

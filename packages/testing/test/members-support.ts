@@ -1,12 +1,6 @@
-import { onTestFinished } from 'vitest';
 import { connectLog, openLog } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
-
-export async function closing(opening) {
-  const handle = await opening;
-  onTestFinished(() => handle.close());
-  return handle;
-}
+import { closing } from './support.ts';
 
 /** A log in memory, with an admin. `replicas` holds the latest handle of each id. */
 export async function startLog(settings = {}, optionsOf = (_id, options) => options) {

@@ -1,8 +1,8 @@
 // Each change of members, on replicas in this process.
 import { expect, test, vi } from 'vitest';
 import { connectLog, generateKey } from 'xpaxos';
-import { closing, epochOf, idsOf, keepAppending, startLog, valuesOf, votersOf } from './members-support.ts';
-import { allCaughtUp } from './support.ts';
+import { epochOf, idsOf, keepAppending, startLog, valuesOf, votersOf } from './members-support.ts';
+import { allCaughtUp, closing } from './support.ts';
 
 test('a cluster grows to five and shrinks to one, and keeps every record', async () => {
   const { c, replicas, admin, members, standBy } = await startLog();

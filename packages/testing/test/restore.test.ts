@@ -17,8 +17,7 @@ import { counter, locks } from '@xpaxos/examples';
 import { compareTokens } from '../../examples/src/locks/token.ts';
 import { checksumsIn } from '../../node/test/support.ts';
 import { appendEach, recordsOf, runningLog, scratch, SMALL, startRestored } from './backup-support.ts';
-import { closing } from './members-support.ts';
-import { overriding } from './support.ts';
+import { closing, overriding } from './support.ts';
 
 const failsWith = (promise, code) => expect(promise).rejects.toMatchObject({ code });
 

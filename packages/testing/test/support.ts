@@ -9,13 +9,14 @@ export function inMemory() {
   return { addresses: ['a.invalid:1', 'b.invalid:1', 'c.invalid:1'], transport: () => network.transport() };
 }
 
-function closedAfterTest(handle) {
+export async function closing(opening) {
+  const handle = await opening;
   onTestFinished(() => handle.close());
   return handle;
 }
 
-export const replicaFor = async (options) => closedAfterTest(await openReplica(options));
-export const clientFor = async (options) => closedAfterTest(await connect(options));
+export const replicaFor = (options) => closing(openReplica(options));
+export const clientFor = (options) => closing(connect(options));
 
 /** `target` with some members replaced, and the rest still bound to it. */
 export function overriding(target, overrides) {
