@@ -8,7 +8,7 @@ export type Outcome =
   /** The test does not exist, or its file could not be loaded. */
   | { readonly state: 'not run'; readonly error: string };
 
-export function fileOf({ scenario: [file] }: Rule): string {
+function fileOf({ scenario: [file] }: Rule): string {
   return `packages/sim/test/scenarios/${file}.test.ts`;
 }
 

@@ -2,20 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { connect, connectLog, defineMachine, openLog, verifyReceipt } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
-import { allCaughtUp, overriding, replicaFor } from './support.ts';
+import { allCaughtUp, closing, overriding, replicaFor } from './support.ts';
 
 const SMALL_PAGES = { checkpointBytes: 64 * 1024 };
 const upTo = (to, from = 1) => Array.from({ length: to - from + 1 }, (_, at) => from + at);
 const valueAt = (index) => ({ index, text: 'x'.repeat(200) });
-
-async function closing(opening) {
-  const handle = await opening;
-  onTestFinished(() => handle.close());
-  return handle;
-}
 
 async function start(settings = {}) {
   const cluster = memoryCluster({ ...SMALL_PAGES, ...settings });
