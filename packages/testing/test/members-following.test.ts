@@ -63,11 +63,14 @@ test('a replica that slept through changes follows, and all restart with the fou
   await replicas.r2.close();
   const joined = await members.add(c.newReplica('r3'));
   await open('r3', joined);
-  await members.replace('r0', 'r3');
+  // The vote is handed over, and r0 stays until r2 is back.
+  await expect(members.replace('r0', 'r3')).rejects.toMatchObject({ code: 'NO_QUORUM' });
   await standBy('r4');
   await admin.append('one');
   await open('r2');
   await allCaughtUp(admin);
+  await members.replace('r0', 'r3');
+  await replicas.r0.closed;
 
   await Promise.all(Object.values(replicas).map((replica) => replica.close()));
   await Promise.all([open('r2'), open('r3', joined)]);

@@ -129,6 +129,21 @@ test.each([
   expect(idsOf(await members.remove(['r0', 'r1']))).toEqual(['r2']);
 });
 
+test('a working voter keeps its key while another may need it to learn the members', async () => {
+  const { replicas, open, standBy, members } = await startLog();
+  await standBy('r3');
+  await standBy('r4');
+  await replicas.r2.close();
+  await expect(members.replace('r0', 'r3')).rejects.toMatchObject({
+    code: 'NO_QUORUM',
+    message: expect.stringMatching(/r2 may not know.*key of r0.*Bring r2 back/),
+  });
+  // One that has never voted is no help to it.
+  expect(idsOf(await members.remove('r4'))).toEqual(['r0', 'r1', 'r2', 'r3']);
+  await (await open('r2')).ready();
+  expect(idsOf(await members.replace('r0', 'r3'))).toEqual(['r1', 'r2', 'r3']);
+});
+
 test('a cluster that cannot commit is not changed', async () => {
   const { c, members } = await startLog();
   c.cut('r1');

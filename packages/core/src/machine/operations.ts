@@ -51,6 +51,10 @@ export function encodeOperation(
   return encodeValue(id === undefined ? [kind, name, argument] : [kind, name, id, argument], 'argument');
 }
 
+export function encodeNoop(): Uint8Array {
+  return encodeOperation(OperationKind.noop, '', undefined);
+}
+
 /** Of an operation or a result that was encoded here. It follows the array's length and tag. */
 export function kindIn(encoded: Uint8Array): number {
   return encoded[2]!;

@@ -8,14 +8,21 @@ import { nextMembers } from '../../config/next-members.ts';
 import { checkMemberLists } from '../../config/parse.ts';
 import type { Roster } from '../../config/roster.ts';
 import { XPaxosError } from '../../errors.ts';
-import { encodeOperation, OperationKind } from '../../machine/operations.ts';
+import { encodeNoop } from '../../machine/operations.ts';
 import type { Callback, Transport } from '../../ports.ts';
 import type { Change } from '../../wire/change.ts';
 import { submit } from '../calls.ts';
 import { surveyReplicas } from '../status.ts';
 import { within } from '../waiting.ts';
 import { refusal, type Plan, type Step } from './plans.ts';
-import { mayImprove, objectionTo, seatsAfter, stopsLoneVoter, type Seat } from './seating.ts';
+import {
+  mayImprove,
+  objectionTo,
+  objectionToRetiring,
+  seatsAfter,
+  stopsLoneVoter,
+  type Seat,
+} from './seating.ts';
 import type { ChangeOptions } from './types.ts';
 
 /** Between the polls that follow one commit. A replica that has not applied it by the last one lags. */
@@ -111,7 +118,7 @@ export class Changer {
         const seats = seatsAfter(roster, step, survey, mark);
         if (this.#reportWaiting(seats, step, mark)) decideAt = this.#now + graceMs;
         else {
-          const objection = objectionTo(seats, step);
+          const objection = objectionTo(seats, step) ?? objectionToRetiring(roster, seats, step, survey);
           const isDue = this.#now >= decideAt;
           if (objection && isDue) throw objection;
           if (!objection && (isDue || !mayImprove(seats))) return seats.map(({ config }) => config);
@@ -143,10 +150,9 @@ export class Changer {
   }
 
   #commit(): Promise<number> {
-    const noop = encodeOperation(OperationKind.noop, '', undefined);
     const options = { timeoutMs: this.#patienceMs, signal: this.#options.signal };
     return new Promise((resolve, reject) =>
-      submit(this.#core.calls, 'members', noop, options, (_, position) => resolve(position), reject),
+      submit(this.#core.calls, 'members', encodeNoop(), options, (_, position) => resolve(position), reject),
     );
   }
 

@@ -44,7 +44,7 @@ function get<K extends Kind>(roster: Roster, kind: K, id: string): Members[K][nu
   throw refusal(`There is no ${kind.slice(0, -1)} ${JSON.stringify(id)}. Name one of ${choices}.`);
 }
 
-function wasEver(roster: Roster, fits: (roster: Roster) => unknown): boolean {
+export function wasEver(roster: Roster, fits: (roster: Roster) => unknown): boolean {
   for (let each: Roster | undefined = roster; each; each = each.origin?.previous) if (fits(each)) return true;
   return false;
 }

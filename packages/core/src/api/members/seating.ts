@@ -2,7 +2,7 @@ import type { ReplicaConfig } from '../../config/cluster.ts';
 import type { Roster } from '../../config/roster.ts';
 import { XPaxosError } from '../../errors.ts';
 import type { ClusterStatus, ReplicaStatus } from '../types.ts';
-import type { Step } from './plans.ts';
+import { wasEver, type Step } from './plans.ts';
 
 /** The order of the voters, of whom the first t+1 make the first view. From `lagging` on they make no quorum. */
 const RANKS = ['wanted', 'primary', 'follower', 'fit', 'moved', 'convicted', 'lagging', 'down'] as const;
@@ -69,6 +69,31 @@ export function objectionTo(seats: readonly Seat[], step: Step): XPaxosError | u
   return new XPaxosError(
     'NO_QUORUM',
     `After this change ${working} of ${voters.length} voters would work, and ${needed} are needed. ${causes} Bring them back or replace them first.`,
+  );
+}
+
+/**
+ * A voter that has missed a change hears of it only from keys that it knows. With the honest ones retired, a liar
+ * could carry on the old epoch with it. A replica that does not work is no loss to it.
+ */
+export function objectionToRetiring(
+  roster: Roster,
+  seats: readonly Seat[],
+  step: Step,
+  { epoch, replicas }: Survey,
+): XPaxosError | undefined {
+  const statusOf = (id: string): ReplicaStatus | undefined => replicas.find((status) => status.id === id);
+  const needed = roster.cluster.replicas.find(
+    ({ id, publicKey }) =>
+      (id === step.rotated || !seats.some(({ config }) => config.id === id)) &&
+      statusOf(id)?.problem === undefined &&
+      wasEver(roster, ({ cluster }) => cluster.replicas.some((r) => r.publicKey === publicKey && !r.standby)),
+  );
+  const behind = seats.find(({ config }) => !config.standby && statusOf(config.id)?.epoch !== epoch)?.config;
+  if (!needed || !behind) return undefined;
+  return new XPaxosError(
+    'NO_QUORUM',
+    `${behind.id} may not know the present members, and may need the key of ${needed.id} to learn them. Bring ${behind.id} back or replace it first.`,
   );
 }
 
