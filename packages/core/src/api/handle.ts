@@ -3,7 +3,7 @@ import { DEFAULT_TIMEOUT_MS } from '../client/call.ts';
 import { isRead } from '../client/check-reply.ts';
 import type { Source } from '../client/source.ts';
 import { XPaxosError } from '../errors.ts';
-import { encodeOperation, OperationKind } from '../machine/operations.ts';
+import { encodeNoop } from '../machine/operations.ts';
 import type { Transport } from '../ports.ts';
 import { CALL_OPTIONS, submit } from './calls.ts';
 import { toFault } from './faults.ts';
@@ -71,9 +71,8 @@ export class BaseHandle implements Handle {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options ?? {};
     const { clock } = core.options;
     const deadline = clock.monotonic() + timeoutMs;
-    const noop = encodeOperation(OperationKind.noop, '', undefined);
     const position = await new Promise<number>((resolve, reject) =>
-      submit(core.calls, 'ready', noop, options, (_, at) => resolve(at), reject),
+      submit(core.calls, 'ready', encodeNoop(), options, (_, at) => resolve(at), reject),
     );
     if (!local) return;
     const explain = (): string => 'The cluster commits, but this replica has not caught up. Wait again.';

@@ -3,7 +3,7 @@ import { BaseHandle, type HandleParts } from '../api/handle.ts';
 import type { Reply } from '../client/check-reply.ts';
 import type { ClientCore } from '../client/client-core.ts';
 import { XPaxosError } from '../errors.ts';
-import { encodeOperation, OperationKind } from '../machine/operations.ts';
+import { encodeNoop } from '../machine/operations.ts';
 import type { Hash } from '../ports.ts';
 import { listsOf, pageList, type Manifest } from '../wire/checkpoint.ts';
 import { decode } from '../wire/codec.ts';
@@ -146,12 +146,11 @@ export class BackupHandle extends BaseHandle {
       );
     }
     const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-    const noop = encodeOperation(OperationKind.noop, '', undefined);
     const reply = await new Promise<Reply>((resolve, reject) =>
       submit(
         core.calls,
         'backup',
-        noop,
+        encodeNoop(),
         { signal, timeoutMs },
         (_, __, given) => resolve(given),
         // Whether a no-op was applied makes no difference.

@@ -1,6 +1,6 @@
 import { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
-import { encodeOperation, OperationKind } from '../machine/operations.ts';
+import { encodeNoop } from '../machine/operations.ts';
 import type { Callback, Clock, Signer } from '../ports.ts';
 import { proves } from '../protocol/check-evidence.ts';
 import { Docket } from '../protocol/docket.ts';
@@ -80,8 +80,7 @@ export class ClientCore {
   commitNoop(timeoutMs: number, done: Callback<number>): Call | undefined {
     const reject = done as Call['reject'];
     try {
-      const operation = encodeOperation(OperationKind.noop, '', undefined);
-      return this.calls.submit('no-op', operation, timeoutMs, (_, position) => done(position), reject);
+      return this.calls.submit('no-op', encodeNoop(), timeoutMs, (_, position) => done(position), reject);
     } catch (error) {
       reject(error as XPaxosError);
       return undefined;
