@@ -30,6 +30,8 @@ async function statusOf(url, options) {
   return response.resume().statusCode;
 }
 
+const childrenOf = ({ pid }) => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+
 async function playTheDemo(page) {
   const demo = startNode([CLI, 'demo', '--ui']);
   onTestFinished(() => demo.kill('SIGTERM'));
@@ -64,7 +66,7 @@ async function playTheDemo(page) {
   await shown('#headline').toBe('Serving');
   expect([await page.textContent('#problem'), problems]).toEqual(['', []]);
 
-  const children = readFileSync(`/proc/${demo.pid}/task/${demo.pid}/children`, 'utf8').trim().split(' ');
+  const children = childrenOf(demo);
   const directory = /run in (\S+),/.exec(demo.output.stdout)[1];
   expect([children.length, existsSync(directory)]).toEqual([3, true]);
   expect(await demo.kill('SIGINT')).toMatchObject({ code: 0, stderr: '' });
@@ -112,6 +114,17 @@ test('the replicas of a demo that is killed remove its keys and data', async () 
   const directory = await until('the demo to run', () => /run in (\S+),/.exec(demo.output.stdout)?.[1]);
   await demo.kill('SIGKILL');
   await expect.poll(() => existsSync(directory), SOON).toBe(false);
+});
+
+test('Ctrl-C while the demo starts is no failure', async () => {
+  const demo = startNode([CLI, 'demo']);
+  onTestFinished(() => demo.kill('SIGTERM'));
+  const child = await until('its first process', () => childrenOf(demo)[0]);
+  // Stopped, it cannot collect the child, whose id therefore stays valid.
+  void demo.kill('SIGSTOP');
+  void demo.kill('SIGINT');
+  if (childrenOf(demo).includes(child)) process.kill(Number(child), 'SIGINT');
+  expect(await demo.kill('SIGCONT')).toMatchObject({ code: 0, stderr: '' });
 });
 
 // Both mostly wait, so they share a browser and their time.
