@@ -21,7 +21,7 @@ export interface Costs {
 const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 
 /** User and system time, of all its threads. */
-export function cpuMicros(pid: number): number {
+function cpuMicros(pid: number): number {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   // The name before the fields may hold spaces.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

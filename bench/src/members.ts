@@ -6,6 +6,7 @@ import type { counter } from '../../packages/examples/src/counter.ts';
 import { CountingLoad } from '../../packages/examples/src/harness/counting-load.ts';
 import { LocalCluster } from '../../packages/examples/src/harness/local-cluster.ts';
 import { freePorts } from '../../packages/examples/src/harness/ports.ts';
+import { spread } from './endurance/format.ts';
 
 const CALLS_AT_ONCE = 64;
 const QUIET_MS = 200;
@@ -17,11 +18,6 @@ await using admin = await connect(cluster.as('admin'));
 await using client = await connect<typeof counter>(cluster.as('client'));
 const { members } = admin;
 const load = new CountingLoad(client, CALLS_AT_ONCE);
-
-function spread(values: number[]): string {
-  const sorted = values.map(Math.round).sort((a, b) => a - b);
-  return `${sorted[sorted.length >> 1]!} ms (${sorted[0]!} to ${sorted.at(-1)!})`;
-}
 
 async function measure(
   name: string,
@@ -38,7 +34,7 @@ async function measure(
     await load.progress();
     pauses.push(load.takeLongestPauseMs());
   }
-  console.log(`${name}, ${repeats} times: takes ${spread(times)}, longest pause ${spread(pauses)}`);
+  console.log(`${name}, ${repeats} times: takes ${spread(times)} ms, longest pause ${spread(pauses)} ms`);
 }
 
 async function primary(): Promise<string> {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import benny from 'benny';
 import { Command } from 'commander';
 import { decodeValue, encodeValue } from '@xpaxos/core/internal';
+import { settled } from '@xpaxos/core/backup';
 import { nativeCrypto, nobleCrypto } from '@xpaxos/crypto';
 import { fileStorage } from '@xpaxos/storage-fs';
 import { directory } from './options.ts';
@@ -72,12 +73,10 @@ async function measureAppends(parent: string): Promise<void> {
   const sandbox = new Sandbox(parent);
   const storage = fileStorage(join(sandbox.directory, 'data'));
   await storage.open(() => undefined);
-  const append = (record: Uint8Array): Promise<void> =>
-    new Promise((resolve, reject) =>
-      storage.append([[record]], (result) => (result instanceof Error ? reject(result) : resolve())),
-    );
+  const append = (record: Uint8Array): Promise<unknown> =>
+    settled((done) => storage.append([[record]], done));
   // benny calls a case to learn its kind and does not wait for it, but appends must not overlap.
-  let last = Promise.resolve();
+  let last: Promise<unknown> = Promise.resolve();
   const cases = SIZES.map(([label, size]): Case => {
     const record = bytes(size);
     return [label, () => (last = last.then(() => append(record)))];

@@ -1,9 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
-import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { deadline } from './deadline.ts';
 
@@ -132,19 +129,6 @@ export class Sandbox {
     // On exit nothing can be awaited, and a process that was just killed may still add a file.
     rmSync(this.directory, { recursive: true, force: true, maxRetries: 5 });
   };
-}
-
-/** The first of `count` free loopback ports in a row, below those given to outgoing connections. */
-export async function freePortRange(count: number): Promise<number> {
-  for (let attempt = 1; ; attempt++) {
-    const first = randomInt(10_000, 20_000);
-    const servers = Array.from({ length: count }, (_, at) => createServer().listen(first + at, '127.0.0.1'));
-    const results = await Promise.allSettled(servers.map((server) => once(server, 'listening')));
-    await Promise.all(servers.map((server) => once(server.close(), 'close')));
-    const failure = results.find((result) => result.status === 'rejected');
-    if (!failure) return first;
-    if (attempt === 20) throw new Error(`Found no free ports on loopback (${String(failure.reason)}).`);
-  }
 }
 
 /** Fails if a process stopped by itself meanwhile, shows the logs after any failure, and removes everything. */

@@ -8,7 +8,7 @@ import { Sandbox } from './sandbox.ts';
 import type { Setup, System, Target } from './system.ts';
 
 /** A run ends at this much payload, and a cluster that has taken as much since its warm-up is replaced. */
-export const DISK_BUDGET_BYTES = 2 ** 30;
+const DISK_BUDGET_BYTES = 2 ** 30;
 
 /** As shares of a run: a new cluster's warm-up, the one before each run, and a run of lone writes. */
 const [FIRST_WARM_UP, LATER_WARM_UP, LONE_RUN] = [1, 1 / 6, 1 / 2];

@@ -4,10 +4,9 @@ import { REPLICAS } from '../deployment.ts';
 import { figure, printRow } from './format.ts';
 import { diskMiB, memoryMiB } from './gauges.ts';
 import { Rig, type RigOptions } from './rig.ts';
-import { countingOnce } from './workloads.ts';
+import { countingOnce, PATIENT } from './workloads.ts';
 
 const REPEATS = 10_000;
-const PATIENT = { timeoutMs: 120_000 };
 
 export interface IdsOptions extends RigOptions {
   readonly operations: readonly number[];

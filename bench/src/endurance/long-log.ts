@@ -2,11 +2,10 @@ import { randomInt } from 'node:crypto';
 import type { Log } from 'xpaxos';
 import { figure, speed, spread } from './format.ts';
 import { Rig, type RigOptions } from './rig.ts';
-import { appending, VALUES_PER_MIB } from './workloads.ts';
+import { appending, VALUES_PER_MIB, PATIENT } from './workloads.ts';
 
 const SEEKS = 200;
 const WRITES_DURING_TRANSFER = 5000;
-const PATIENT = { timeoutMs: 120_000 };
 
 export interface LongLogOptions extends RigOptions {
   readonly mib: number;

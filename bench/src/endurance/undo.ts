@@ -5,9 +5,9 @@ import { Deployment, REPLICAS } from '../deployment.ts';
 import { Sandbox } from '../sandbox.ts';
 import { figure, printRow, spread } from './format.ts';
 import type { RigOptions } from './rig.ts';
+import { PATIENT } from './workloads.ts';
 
 const MACHINE = fileURLToPath(new URL('../systems/accounts.js', import.meta.url));
-const PATIENT = { timeoutMs: 120_000 };
 const ACCOUNTS_PER_CALL = 5000;
 const CALLS_PER_ROUND = 100_000;
 const FEW_ACCOUNTS = 10;

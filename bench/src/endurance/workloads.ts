@@ -5,7 +5,7 @@ import type { Deployment } from '../deployment.ts';
 
 const MACHINES = new URL('../../../packages/examples/src/recent-values.js', import.meta.url);
 /** Calls must outlast any pause that is to be measured. */
-const PATIENT = { timeoutMs: 120_000 };
+export const PATIENT = { timeoutMs: 120_000 };
 
 export const MIB = 2 ** 20;
 export const VALUE_BYTES = 1024;

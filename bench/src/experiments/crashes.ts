@@ -42,7 +42,7 @@ export interface Timeline {
 }
 
 /** When acknowledgements came, and the views that the first client saw. */
-export class Recorder {
+class Recorder {
   readonly counts: number[] = [];
   readonly views: (ViewEvent & { at: number })[] = [];
   private readonly stepSeconds: number;

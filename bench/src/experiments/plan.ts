@@ -73,7 +73,7 @@ function curve(options: Options, t: number, size: number, topology: Topology): S
 
 /** Loaded late, since no other experiment needs the simulator. */
 async function faultMatrix(): Promise<Outcome> {
-  const { runFaultMatrix } = await import('../systems/baselines-matrix.ts');
+  const { runFaultMatrix } = await import('@xpaxos/baselines/matrix');
   return { matrix: runFaultMatrix() };
 }
 

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { freePortRange } from '../sandbox.ts';
+import { freePortRange } from '../port-range.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Setup } from '../system.ts';
 import type { RelayPlan, Route, Traffic } from './relay.ts';

@@ -1,10 +1,10 @@
+import type { FaultMatrix } from '@xpaxos/baselines/matrix';
 import type { Comparison } from '../experiments/comparison.ts';
 import type { Timeline } from '../experiments/crashes.ts';
 import type { NinesRow } from '../experiments/nines.ts';
 import type { Step } from '../experiments/plan.ts';
 import type { Hardware } from '../hardware.ts';
 import type { Settings } from '../sweep.ts';
-import type { FaultMatrix } from '../systems/baselines-matrix.ts';
 
 export type Outcome =
   | { readonly comparison: Comparison }
@@ -31,9 +31,6 @@ export function withPart(results: Results, part: Part): Results {
 }
 
 /** Results are for publishing, so they hold no path. */
-export function published(settings: Settings): Omit<Settings, 'dir'> {
-  return Object.fromEntries(Object.entries(settings).filter(([name]) => name !== 'dir')) as Omit<
-    Settings,
-    'dir'
-  >;
+export function published({ dir, ...settings }: Settings): Omit<Settings, 'dir'> {
+  return settings;
 }

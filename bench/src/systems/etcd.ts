@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Etcd3 } from 'etcd3';
 import { openClients } from '../clients.ts';
 import { MAX_SIZE } from '../options.ts';
-import { freePortRange } from '../sandbox.ts';
+import { freePortRange } from '../port-range.ts';
 import type { Sandbox, Server } from '../sandbox.ts';
 import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';

@@ -5,7 +5,7 @@ import { connect, StorageType } from 'nats';
 import type { Msg, NatsConnection } from 'nats';
 import { openClients } from '../clients.ts';
 import { MAX_SIZE } from '../options.ts';
-import { freePortRange } from '../sandbox.ts';
+import { freePortRange } from '../port-range.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import library from 'node-zookeeper-client';
 import type { Stat } from 'node-zookeeper-client';
 import { deadline } from '../deadline.ts';
-import { freePortRange } from '../sandbox.ts';
+import { freePortRange } from '../port-range.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Setup, System, Target } from '../system.ts';
 import { untilReady } from '../until-ready.ts';

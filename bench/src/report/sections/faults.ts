@@ -1,7 +1,7 @@
+import type { FaultMatrix } from '@xpaxos/baselines/matrix';
 import type { Timeline } from '../../experiments/crashes.ts';
 import type { NinesRow } from '../../experiments/nines.ts';
 import { siteOf } from '../../network/topology.ts';
-import type { FaultMatrix } from '../../systems/baselines-matrix.ts';
 import type { Block, Cell } from '../blocks.ts';
 import { timelineChart } from '../charts.ts';
 import { decimal, whole } from '../wording.ts';

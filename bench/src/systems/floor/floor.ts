@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { openClients } from '../../clients.ts';
-import { freePortRange, type Sandbox } from '../../sandbox.ts';
+import { freePortRange } from '../../port-range.ts';
+import type { Sandbox } from '../../sandbox.ts';
 import type { Setup, System, Target } from '../../system.ts';
 import { dial, FULL_BYTES, joined, ROLES, sign, verify, type Bundle, type Reply } from './wire.ts';
 

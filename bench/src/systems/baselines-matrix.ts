@@ -1,1 +1,0 @@
-export { runFaultMatrix, type Cell, type FaultMatrix } from '@xpaxos/baselines/matrix';
