@@ -60,22 +60,30 @@ test('a backup under load verifies, and restores with every record that was ackn
 
   const hosts = (await freePorts(3)).map((port) => `127.0.0.1:${port}`).join();
   const old = ['--cluster', cluster.file];
-  const [verified, listed, killed, operations, receipt, evidence, cut, restoring] = await Promise.all([
-    run('verify', path('backup'), ...old, '--json'),
-    run('inspect', path('backup'), '--json'),
-    run('inspect', cluster.data(primary), ...old, '--from', String(sent)),
-    run('inspect', cluster.data(primary), ...old, '--operations'),
-    run('verify', path('receipt'), ...old),
-    run('verify', evidenceIn(cluster), ...old),
-    run('verify', path('cut')),
-    run('restore', path('backup'), path('new'), '--hosts', hosts, '--tls', '--json'),
-  ]);
+  const [verified, listed, killed, operations, receipt, evidence, cut, beyond, restoring] = await Promise.all(
+    [
+      run('verify', path('backup'), ...old, '--json'),
+      run('inspect', path('backup'), '--json'),
+      run('inspect', cluster.data(primary), ...old, '--from', String(sent)),
+      run('inspect', cluster.data(primary), ...old, '--operations'),
+      run('verify', path('receipt'), ...old),
+      run('verify', evidenceIn(cluster), ...old),
+      run('verify', path('cut')),
+      run('inspect', path('backup'), '--from', '99999999'),
+      run('restore', path('backup'), path('new'), '--hosts', hosts, '--tls', '--json'),
+    ],
+  );
   const lacking = (records) => [...before].filter(([index, value]) => records[index - 1]?.value !== value);
   const records = listed.stdout.trim().split('\n').map(JSON.parse);
   expect(lacking(records)).toEqual([]);
   expect(JSON.parse(verified.stdout)).toMatchObject({
     kind: 'backup',
     records: { first: 1, last: records.length },
+  });
+  expect(beyond).toMatchObject({
+    code: 0,
+    stdout: '',
+    stderr: `The log ends at record ${records.length}.\n`,
   });
   expect(killed.stdout).toMatch(new RegExp(`^${sent}\\?? .* "${acknowledged.get(sent)}"\n$`));
   expect(receipt).toMatchObject({ code: 0, stdout: expect.stringContaining(`"${acknowledged.get(7)}"`) });

@@ -184,6 +184,7 @@ test('a backup needs an admin, holds no secret key, and leaves nothing behind un
     backup({ ...cluster.client('admin'), to, signal: stop.signal, onProgress }),
   ).rejects.toMatchObject({
     code: 'ABORTED',
+    message: expect.stringContaining('nothing was written'),
   });
   expect(readdirSync(path())).toEqual([]);
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import {
@@ -11,6 +11,7 @@ import {
   openReplica,
   restore,
   verifyCopy,
+  verifyReceipt,
 } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
 import { counter, locks } from '@xpaxos/examples';
@@ -32,13 +33,19 @@ test('a restored log has the records, cursors and ids of its backup, and knows w
   const path = scratch();
   const { cluster, log } = await runningLog();
   await appendEach(log, 33);
-  await backup({ ...cluster.client('admin'), to: path('backup') });
+  const taken = await backup({ ...cluster.client('admin'), to: path('backup') });
+  expect(taken.records).toEqual({ first: 1, last: 33 });
   await appendEach(log, 3, 'lost');
   const before = await recordsOf(log);
 
   const restored = await restore({ from: path('backup'), to: path('new') });
   expect(restored.records).toEqual({ first: 1, last: 33 });
   expect(readdirSync(path('new'))).toEqual(['cluster.json', 'r0', 'r0.key', 'r1', 'r1.key', 'r2', 'r2.key']);
+  const receipt = await log.receipt(1);
+  expect(() => verifyReceipt(restored.cluster, receipt)).toThrow(
+    'before the restore needs the old cluster file',
+  );
+  expect(() => verifyReceipt(memoryCluster().cluster, receipt)).toThrow(/from another cluster\.$/);
   // Unlike a new cluster, it does not need all of its replicas at first.
   const { as } = await startRestored(restored, openLog, {}, ['r1', 'r2']);
   const again = await closing(connectLog(as(cluster.client().key)));
@@ -60,7 +67,10 @@ test('a restored log has the records, cursors and ids of its backup, and knows w
   expect(await late.lastIndex({ consistency: 'local' })).toBe(53);
   expect(await again.status()).toMatchObject({ canCommit: true, faults: [] });
   await failsWith(openLog({ ...as(cluster.client('r0').key), data: path('old') }), 'UNAUTHORIZED');
-  await failsWith(openLog({ ...cluster.client('r0'), data: restored.replicas[0].data }), 'WRONG_CLUSTER');
+  const withOldFile = openLog({ ...cluster.client('r0'), data: restored.replicas[0].data });
+  await failsWith(withOldFile, 'WRONG_CLUSTER');
+  await expect(withOldFile).rejects.toThrow('the one that "xpaxos restore" wrote');
+  await expect(withOldFile).rejects.not.toThrow('empty');
 });
 
 test('fencing tokens rise with every restore, whichever backup it is from', async () => {
@@ -114,13 +124,21 @@ test('a restore that cannot be right writes nothing', async () => {
   await expect(attempt({ machine: locks })).rejects.toThrow('holds the machine "counter"');
   await expect(attempt({ machine: doubling })).rejects.toThrow('other results than the replicas signed');
   await failsWith(verifyCopy({ from, machine: doubling }), 'MACHINE_MISMATCH');
-  await failsWith(attempt({ signal: AbortSignal.abort() }), 'ABORTED');
+  await expect(attempt({ signal: AbortSignal.abort() })).rejects.toMatchObject({
+    code: 'ABORTED',
+    message: expect.stringContaining('nothing was written'),
+  });
   await failsWith(attempt({ replicas: 2 }), 'BAD_CONFIG');
   await failsWith(attempt({ from: path('nothing') }), 'BAD_CONFIG');
   await expect(attempt({ to: path() })).rejects.toThrow('never overwrites');
   expect(readdirSync(path())).toEqual(['backup']);
 
-  const restored = await attempt({ machine: doubling, acceptNewResults: true, replicas: 3 });
+  // What lies there midway is what a kill would leave.
+  const onProgress = () =>
+    existsSync(path('killed')) || cpSync(path('new'), path('killed'), { recursive: true });
+  const restored = await attempt({ machine: doubling, acceptNewResults: true, replicas: 3, onProgress });
+  await expect(attempt({ to: path('killed') })).rejects.toThrow('holds an unfinished restore');
+  await expect(attempt()).rejects.toThrow('never overwrites');
   const { as } = await startRestored(restored, openReplica, { machine: doubling });
   const client = await closing(connect(as(cluster.client().key)));
   expect(await client.commands.add(1)).toBe(12);
@@ -228,6 +246,18 @@ test('a backup spans changes of members, and is checked with a cluster file of a
   expect(clientsOf(await restore({ from, to: path('latest'), cluster: latest }))).toEqual(['admin']);
   const restored = await restore({ from, to: path('new') });
   expect(clientsOf(restored)).toEqual(['admin', 'guest']);
+
+  const places = ({ replicas }) => replicas.map(({ id, address }) => `${id} ${address}`);
+  expect(latest.replicas.map(({ id }) => id).sort()).toEqual(['r1', 'r2', 'r3']);
+  expect(places(restored)).toEqual(places(latest));
+  expect(places(await restore({ from, to: path('moved'), basePort: 9001 }))).toEqual(
+    latest.replicas.map(({ id }, at) => `${id} 127.0.0.1:${9001 + at}`),
+  );
+  const remote = latest.replicas.map((replica) => ({ ...replica, address: `${replica.id}.example:1` }));
+  const far = await restore({ from, to: path('far'), cluster: { ...latest, replicas: remote } });
+  expect(JSON.parse(readFileSync(far.cluster, 'utf8')).replicas).toMatchObject(
+    remote.map(({ id, address }) => ({ id, address, certificate: expect.any(String) })),
+  );
 
   const { replicas, as } = await startRestored(restored, openLog);
   const admin = await closing(connectLog(as(cluster.client('admin').key)));

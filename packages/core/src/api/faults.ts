@@ -9,7 +9,7 @@ import { struct } from '../wire/codec.ts';
 import { evidence, type Evidence } from '../wire/evidence.ts';
 import { successions } from '../wire/succession.ts';
 import { Verifier } from '../wire/verifier.ts';
-import { portable } from './portable.ts';
+import { afterRestore, portable } from './portable.ts';
 import type { Fault } from './types.ts';
 
 const proofs = portable(struct({ evidence, successions }), (cause) => {
@@ -31,6 +31,6 @@ export function checkEvidence(cluster: Cluster, crypto: Crypto, encoded: string)
   if (proves(verifier, read.evidence)) return toFault(verifier.roster, read.evidence);
   throw new XPaxosError(
     'BAD_EVIDENCE',
-    'The evidence proves nothing under this cluster file: it is altered, or from another cluster.',
+    `The evidence proves nothing under this cluster file: it is altered, or from another cluster.${afterRestore(cluster, 'Evidence')}`,
   );
 }

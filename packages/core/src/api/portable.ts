@@ -1,3 +1,4 @@
+import type { Cluster } from '../config/cluster.ts';
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import { XPaxosError } from '../errors.ts';
 import type { Crypto } from '../ports.ts';
@@ -25,4 +26,10 @@ export function portable<T>(codec: Codec<T>, refusal: (cause: unknown) => XPaxos
       throw new XPaxosError('UNSUPPORTED_VERSION', 'This proof has a newer format. Upgrade xpaxos.');
     },
   };
+}
+
+/** What to add when a proof fails under the file of a restored cluster. */
+export function afterRestore({ generation = 1 }: Cluster, proof: string): string {
+  if (generation === 1) return '';
+  return ` This cluster was restored from a copy. ${proof} from before the restore needs the old cluster file.`;
 }

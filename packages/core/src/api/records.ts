@@ -16,7 +16,7 @@ import { decodeValue } from '../wire/values.ts';
 import { Verifier } from '../wire/verifier.ts';
 import type { LogRecord } from './log-types.ts';
 import { badOption } from './options.ts';
-import { portable } from './portable.ts';
+import { afterRestore, portable } from './portable.ts';
 
 const CURSOR = /^1:([1-9]\d{0,14}):(\d{1,15})$/;
 const receipts = portable(struct({ ...reply, successions }), (cause) => {
@@ -53,6 +53,6 @@ export function checkReceipt<Value>(cluster: Cluster, crypto: Crypto, receipt: s
   }
   throw new XPaxosError(
     'BAD_RECEIPT',
-    'The receipt proves no record under this cluster file: it is altered, or from another cluster.',
+    `The receipt proves no record under this cluster file: it is altered, or from another cluster.${afterRestore(cluster, 'A receipt')}`,
   );
 }

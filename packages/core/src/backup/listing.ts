@@ -36,10 +36,16 @@ export interface ListedOperation extends Listed {
   readonly argument: unknown;
 }
 
-/** The records of a log by their indexes, a page at a time. */
-export async function* recordsIn(copy: LinkedCopy, range: Range, task: Task): AsyncGenerator<ListedRecord[]> {
+/** The records of a log by their indexes, a page at a time. `onHeld` first gets the indexes that it holds. */
+export async function* recordsIn(
+  copy: LinkedCopy,
+  range: Range,
+  task: Task,
+  onHeld?: (held: Range) => void,
+): AsyncGenerator<ListedRecord[]> {
   const replay = new Replay(copy, { ...task, machine: logMachine, scratch: memoryScratch(task.clock) });
   const archive = (await replay.run()).history!;
+  onHeld?.({ from: archive.first, to: archive.last });
   const to = Math.min(range.to, archive.last);
   for (let next = Math.max(range.from, archive.first); next <= to;) {
     const [sealed] = archive.sealedFrom(next, 1);

@@ -77,7 +77,8 @@ export function checkIdentity(stored: Identity, expected: Identity, storageName:
     throw new XPaxosError(
       'WRONG_CLUSTER',
       `${holds} data of cluster ${stored.cluster}, but the cluster file is for ${expected.cluster}. ` +
-        'Use the cluster file that it was made with, or an empty directory.',
+        'Use the cluster file that it was made with: for restored data, the one that "xpaxos restore" wrote. ' +
+        "If that is the wrong cluster, give the directory that has this one's data.",
     );
   }
   if (stored.fingerprint !== expected.fingerprint) {

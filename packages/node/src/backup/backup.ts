@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { link, lstat, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { startClient, XPaxosError } from '@xpaxos/core';
-import { BackupHandle } from '@xpaxos/core/backup';
+import { BackupHandle, type LinkedCopy, type Task } from '@xpaxos/core/backup';
 import { syncDirectory } from '@xpaxos/storage-fs';
 import { wire } from '../open.ts';
-import { summaryOf, withCopy } from './copies.ts';
-import { failedTo, taskFor } from './jobs.ts';
+import { replayOf, summaryOf, withCopy } from './copies.ts';
+import { failedTo, sayNothingWritten, taskFor } from './jobs.ts';
 import type { BackupOptions, BackupResult } from './types.ts';
 
 /** One sync of everything at the end would hold up a replica that shares the disk. */
@@ -48,20 +48,27 @@ async function publish(draft: string, path: string): Promise<void> {
   await syncDirectory(dirname(path));
 }
 
+/** Only running a log's last entries shows which records it holds. */
+async function contentOf(copy: LinkedCopy, task: Task): Promise<Omit<BackupResult, 'bytes'>> {
+  const replay = replayOf(copy, undefined, task);
+  await replay?.run();
+  return { ...summaryOf(copy), records: replay?.records ?? null };
+}
+
 /** Copies a running cluster into one file, with all that was acknowledged before the call. The file appears only when whole. */
 export async function backup(options: BackupOptions): Promise<BackupResult> {
-  taskFor(options, ['to'], ['cluster', 'key', 'timeoutMs', 'crypto', 'transport']);
+  const task = taskFor(options, ['to'], ['cluster', 'key', 'timeoutMs', 'crypto', 'transport']);
   const { to } = options;
   await refuseExisting(to);
   const draft = `${to}.${randomBytes(4).toString('hex')}.partial`;
   const file = await open(draft, 'wx', 0o600).catch(failedTo('write', to));
   try {
     const bytes = await takeInto(file, options).finally(() => file.close());
-    const summary = await withCopy({ from: draft }, summaryOf);
+    const summary = await withCopy({ from: draft }, (copy) => contentOf(copy, task));
     await publish(draft, to);
     return { ...summary, path: to, bytes };
   } catch (error) {
     await rm(draft, { force: true });
-    return failedTo('write', to)(error);
+    return error instanceof XPaxosError ? sayNothingWritten('backup')(error) : failedTo('write', to)(error);
   }
 }

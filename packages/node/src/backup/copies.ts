@@ -1,6 +1,6 @@
 import { open, stat } from 'node:fs/promises';
 import { logMachine, XPaxosError, type AnyMachine, type Cluster } from '@xpaxos/core';
-import { openBackup, openData, type LinkedCopy } from '@xpaxos/core/backup';
+import { memoryScratch, openBackup, openData, Replay, type LinkedCopy, type Task } from '@xpaxos/core/backup';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { readOnlyStorage } from '@xpaxos/storage-fs';
 import { loadCluster } from '../config-files.ts';
@@ -59,6 +59,12 @@ export async function withCopy<T>(options: Pick<CopyOptions, 'from' | 'cluster'>
 
 export function machineFor(copy: LinkedCopy, given: AnyMachine | undefined): AnyMachine | undefined {
   return given ?? (copy.machine === logMachine.name ? logMachine : undefined);
+}
+
+/** One that writes nothing. Undefined without the machine. */
+export function replayOf(copy: LinkedCopy, given: AnyMachine | undefined, task: Task): Replay | undefined {
+  const machine = machineFor(copy, given);
+  return machine && new Replay(copy, { ...task, machine, scratch: memoryScratch(task.clock) });
 }
 
 export function summaryOf({

@@ -42,3 +42,12 @@ export function failedTo(action: 'read' | 'write', path: string): (error: unknow
       : new XPaxosError('STORAGE_FAILED', `${problem} Check the disk and its free space.`, { cause });
   };
 }
+
+/** A rejection handler for a job that has cleaned up after itself. */
+export function sayNothingWritten(job: 'backup' | 'restore'): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof XPaxosError) || error.code !== 'ABORTED') throw error;
+    const message = `The ${job} was stopped by a signal, and nothing was written.`;
+    throw new XPaxosError('ABORTED', message, { cause: error.cause });
+  };
+}

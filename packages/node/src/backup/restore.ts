@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm, rmdir } from 'node:fs/promises';
+import { mkdir, readdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseCluster, XPaxosError, type AnyMachine } from '@xpaxos/core';
 import { checkChunks, seed, type LinkedCopy, type Task } from '@xpaxos/core/backup';
@@ -7,8 +7,11 @@ import { fileStorage } from '@xpaxos/storage-fs';
 import { addressesFor, CLUSTER_FILE, keyFileOf, secured, writeCluster } from '../cluster-directory.ts';
 import { newCluster, type NewCluster } from '../new-cluster.ts';
 import { machineFor, summaryOf, withCopy } from './copies.ts';
-import { failedTo, taskFor } from './jobs.ts';
+import { failedTo, sayNothingWritten, taskFor } from './jobs.ts';
 import type { RestoreOptions, RestoreResult } from './types.ts';
+
+/** Lies in the directory while data is written, so that the remains of a killed restore can be told from a cluster's data. */
+const UNFINISHED = '.unfinished-restore';
 
 /** A backup cannot know which generations came after it, but the clock has passed them all. */
 function generationAfter(old: number, chosen: number | undefined, now: number): number {
@@ -20,26 +23,43 @@ function generationAfter(old: number, chosen: number | undefined, now: number): 
   );
 }
 
-/** New in its id and its replicas, and the same in its clients and settings. */
+/** New in its id and its replicas' keys. The voters' ids and addresses stay, as far as the options let them. */
 async function successorOf(copy: LinkedCopy, options: RestoreOptions, now: number): Promise<NewCluster> {
   const { roster } = copy.verifier;
   const { id, replicas, clients, ...settings } = roster.cluster;
   const generation = generationAfter(roster.generation, options.generation, now);
-  const { allowPlaintext } = options;
-  const fresh = newCluster(addressesFor(options, roster.n), { ...settings, generation, allowPlaintext });
-  const cluster = parseCluster({ ...fresh.cluster, clients }, nativeCrypto, 'The new cluster');
-  const keys = new Map(cluster.replicas.map((replica) => [replica.id, fresh.keys.get(replica.id)!]));
+  const { allowPlaintext, hosts, basePort } = options;
+  const laidOut = addressesFor(options, roster.n);
+  const voters = laidOut.length === roster.n ? replicas.slice(0, roster.n) : undefined;
+  const staysPut = voters && hosts === undefined && basePort === undefined;
+  const addresses = staysPut ? voters.map(({ address }) => address) : laidOut;
+  const fresh = newCluster(addresses, { ...settings, generation, allowPlaintext });
+  const named = fresh.cluster.replicas.map((replica, at) => ({
+    ...replica,
+    id: (voters?.[at] ?? replica).id,
+  }));
+  const cluster = parseCluster(
+    { ...fresh.cluster, replicas: named, clients },
+    nativeCrypto,
+    'The new cluster',
+  );
+  const keys = new Map(
+    fresh.cluster.replicas.map((replica, at) => [named[at]!.id, fresh.keys.get(replica.id)!]),
+  );
   return secured({ cluster, keys }, options);
 }
 
 /** Says whether it had to be made. */
 async function makeEmpty(directory: string): Promise<boolean> {
   const isNew = (await mkdir(directory, { recursive: true })) !== undefined;
-  const found = (await readdir(directory)).find((name) => name !== 'lost+found');
+  const names = await readdir(directory);
+  const found = names.find((name) => name !== 'lost+found');
   if (found === undefined) return isNew;
   throw new XPaxosError(
     'BAD_CONFIG',
-    `${directory} holds ${JSON.stringify(found)}, and a restore never overwrites. Choose a new or empty directory.`,
+    names.includes(UNFINISHED)
+      ? `${directory} holds an unfinished restore, which cannot be started. Unless that is still running, delete what it wrote there, ${UNFINISHED} included, and restore again.`
+      : `${directory} holds ${JSON.stringify(found)}, and a restore never overwrites. Choose a new or empty directory.`,
   );
 }
 
@@ -77,16 +97,19 @@ async function restoreCopy(copy: LinkedCopy, options: RestoreOptions, task: Task
   });
   const isNew = await makeEmpty(to);
   const made: string[] = [];
+  const mark = join(to, UNFINISHED);
   try {
+    await writeFile(mark, '', { flag: 'wx' }).then(() => made.push(mark));
     for (const { data } of replicas) await mkdir(data, 0o700).then(() => made.push(data));
     await checkChunks(copy, task);
     const records = await writeData(copy, successor, { ...options, ...task, machine });
+    await rm(mark);
     // Last, so that a restore that was cut off leaves nothing that could be started.
     await writeCluster(to, successor);
     const { generation = 1 } = successor.cluster;
     return { from: summaryOf(copy), cluster: join(to, CLUSTER_FILE), generation, replicas, records };
   } catch (error) {
-    for (const data of made) await rm(data, { recursive: true });
+    for (const path of made.toReversed()) await rm(path, { recursive: true, force: true });
     if (isNew) await rmdir(to).catch(() => undefined);
     throw error;
   }
@@ -102,5 +125,5 @@ export async function restore(options: RestoreOptions): Promise<RestoreResult> {
   );
   return await withCopy(options, (copy) =>
     restoreCopy(copy, options, task).catch(failedTo('write', options.to)),
-  );
+  ).catch(sayNothingWritten('restore'));
 }

@@ -30,6 +30,7 @@ export interface CopyOptions extends JobOptions {
   readonly machine?: AnyMachine;
 }
 
+/** Without `hosts`, `basePort` or another number of `replicas`, the voters stay at their addresses. */
 export interface RestoreOptions extends CopyOptions, Layout {
   /** A new or empty directory, for the cluster file, the replicas' keys and their data. */
   readonly to: string;
@@ -64,7 +65,7 @@ export interface Replayed {
   readonly records: { readonly first: number; readonly last: number } | null;
 }
 
-export interface BackupResult extends CopySummary {
+export interface BackupResult extends CopySummary, Replayed {
   readonly bytes: number;
 }
 

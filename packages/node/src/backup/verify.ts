@@ -1,5 +1,5 @@
-import { checkChunks, memoryScratch, Replay } from '@xpaxos/core/backup';
-import { machineFor, summaryOf, withCopy } from './copies.ts';
+import { checkChunks } from '@xpaxos/core/backup';
+import { replayOf, summaryOf, withCopy } from './copies.ts';
 import { taskFor } from './jobs.ts';
 import type { CopyOptions, VerifyResult } from './types.ts';
 
@@ -7,8 +7,7 @@ import type { CopyOptions, VerifyResult } from './types.ts';
 export async function verifyCopy(options: CopyOptions): Promise<VerifyResult> {
   const task = taskFor(options, ['from'], ['cluster', 'machine']);
   return await withCopy(options, async (copy) => {
-    const machine = machineFor(copy, options.machine);
-    const replay = machine && new Replay(copy, { ...task, machine, scratch: memoryScratch(task.clock) });
+    const replay = replayOf(copy, options.machine, task);
     const chunks = await checkChunks(copy, task);
     await replay?.run();
     return { ...summaryOf(copy), chunks, replayed: replay !== undefined, records: replay?.records ?? null };

@@ -23,7 +23,7 @@ interface RestoreFlags extends Omit<RestoreOptions, 'from' | 'to' | 'machine'> {
 async function runBackup(to: string, flags: ClientOptions): Promise<void> {
   const { cluster, key, timeout: timeoutMs, json } = flags;
   const result = await asLongJob(json, (job) => backup({ cluster, key, to, timeoutMs, ...job }));
-  const lines = [`Wrote ${to}, of ${result.bytes} bytes.`, ...describeCopy(result)];
+  const lines = [`Wrote ${to}, of ${result.bytes} bytes.`, ...describeCopy(result, result.records)];
   console.log(json ? JSON.stringify(result) : lines.join('\n'));
 }
 
@@ -36,7 +36,9 @@ function describeRestore(
   return [
     `Restored ${from.path}.`,
     ...describeCopy(from, records),
-    `\nThe new cluster has generation ${generation}. Stop every old replica, then start these:`,
+    `\nThe new cluster has generation ${generation}, and these replicas:`,
+    ...replicas.map(({ id, address }) => `  ${id} at ${address}`),
+    '\nStop every old replica, then start these, each on its host:',
     ...replicas.map(serve),
     `\nClients keep their keys, and need ${cluster}.`,
   ];
@@ -65,7 +67,7 @@ export function addBackupCommands(program: Command): void {
     .argument('<directory>', 'a new or empty one, for the cluster file, the keys and the data')
     .option('--machine <name|file>', `what the cluster ran: ${BUILT_IN_NAMES}, or a module; a log needs none`)
     .option('--cluster <file>', CLUSTER);
-  withLayoutOptions(restoring, 'as many as before')
+  withLayoutOptions(restoring, 'as many as before', 'the addresses as before')
     .option(
       '--generation <n>',
       'above that of every earlier restore (default: the time in milliseconds)',

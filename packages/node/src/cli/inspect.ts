@@ -44,12 +44,23 @@ async function print(
 export async function inspect(path: string, flags: InspectFlags): Promise<void> {
   const { cluster, from = 1, to = Infinity, operations, json } = flags;
   const format = json ? formatResult : describe;
+  const note = (text: string): void => {
+    if (!json) console.error(text);
+  };
   await withCopy({ from: path, cluster }, (copy) => {
-    if (copy.machine === logMachine.name && !operations)
-      return print(recordsIn(copy, { from, to }, { clock: systemClock(setImmediate) }), format);
-    const gone = copy.end.position - copy.entryCount;
-    if (from <= gone && !json)
-      console.error(`Entries up to ${gone} are gone: the checkpoint holds only the state that they led to.`);
+    if (copy.machine === logMachine.name && !operations) {
+      const records = recordsIn(copy, { from, to }, { clock: systemClock(setImmediate) }, (held) => {
+        if (from < held.from) note(`Records up to ${held.from - 1} are gone: the log was trimmed.`);
+        if (from > held.to)
+          note(held.to === 0 ? 'The log has no records.' : `The log ends at record ${held.to}.`);
+      });
+      return print(records, format);
+    }
+    const { position } = copy.end;
+    const gone = position - copy.entryCount;
+    if (from <= gone)
+      note(`Entries up to ${gone} are gone: the checkpoint holds only the state that they led to.`);
+    if (from > position) note(`The entries end at position ${position}.`);
     return print(operationsIn(copy, { from, to }), format);
   });
 }

@@ -38,7 +38,11 @@ export function timeout(byDefault: string): Option {
 }
 
 /** Those that say where the replicas of a new cluster are. */
-export function withLayoutOptions(command: Command, usualReplicas: string): Command {
+export function withLayoutOptions(
+  command: Command,
+  usualReplicas: string,
+  usualPlace = String(BASE_PORT),
+): Command {
   return command
     .option(
       '--replicas <n>',
@@ -47,9 +51,8 @@ export function withLayoutOptions(command: Command, usualReplicas: string): Comm
     )
     .option(
       '--base-port <port>',
-      'the first of consecutive ports on 127.0.0.1',
+      `the first of consecutive ports on 127.0.0.1 (default: ${usualPlace})`,
       wholeNumberUpTo(65_535),
-      BASE_PORT,
     )
     .addOption(
       new Option('--hosts <list>', 'host:port of each replica, separated by commas')
