@@ -73,6 +73,32 @@ test('a restored log has the records, cursors and ids of its backup, and knows w
   await expect(withOldFile).rejects.not.toThrow('empty');
 });
 
+test('empty directories do not found a restored cluster again', async () => {
+  const path = scratch();
+  const { cluster, log } = await runningLog();
+  await appendEach(log, 3);
+  await backup({ ...cluster.client('admin'), to: path('backup') });
+  const restored = await restore({ from: path('backup'), to: path('new') });
+  const misplaced = restored.replicas.map((replica) => ({ ...replica, data: path(replica.id) }));
+  const { replicas, as } = await startRestored({ ...restored, replicas: misplaced }, openLog);
+  const client = await closing(connectLog(as(cluster.client().key)));
+  await failsWith(client.append('early', { timeoutMs: 300 }), 'TIMEOUT');
+  await vi.waitFor(
+    async () =>
+      expect((await client.status({ timeoutMs: 300 })).problem).toMatch(
+        /^r0, r1, r2 have lost their data.*that the restore wrote/,
+      ),
+    5000,
+  );
+
+  for (const [index, { key, data }] of restored.replicas.slice(0, 2).entries()) {
+    await replicas[index].close();
+    await closing(openLog({ ...as(key), data }));
+  }
+  await replicas[2].ready();
+  expect((await recordsOf(replicas[2])).slice(0, 3)).toEqual(await recordsOf(log));
+});
+
 test('fencing tokens rise with every restore, whichever backup it is from', async () => {
   const path = scratch();
   const { cluster, replica } = await runningAlone(locks);

@@ -1,4 +1,5 @@
 import type { ClientCore, ClientListener } from '../client/client-core.ts';
+import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import { proves } from '../protocol/check-evidence.ts';
 import { Docket } from '../protocol/docket.ts';
@@ -66,8 +67,27 @@ function checkedDocket(verifier: Verifier, statuses: Statuses): Docket {
 export async function clusterStatus(core: ClientCore, timeoutMs: number): Promise<ClusterStatus> {
   const committed = await new Promise((resolve) => core.commitNoop(timeoutMs * (1 - POLL_SHARE), resolve));
   const survey = await surveyReplicas(core, timeoutMs * POLL_SHARE);
-  if (!(committed instanceof XPaxosError)) return { canCommit: true, ...survey };
-  return { canCommit: false, problem: committed.message, ...survey };
+  const replicas = survey.replicas.map((replica) => withEpochProblem(replica, survey.epoch));
+  if (!(committed instanceof XPaxosError)) return { canCommit: true, ...survey, replicas };
+  const problem = lostMajority(core.options.verifier.roster, replicas) ?? committed.message;
+  return { canCommit: false, problem, ...survey, replicas };
+}
+
+/** It cannot tell this itself: it may know no key of the present members, and so hear from none. */
+function withEpochProblem(replica: ReplicaStatus, epoch: number): ReplicaStatus {
+  if (replica.epoch === null || replica.epoch >= epoch) return replica;
+  const problem = `It is in epoch ${replica.epoch}, and the cluster in epoch ${epoch}. If this lasts, restart it with the present cluster file.`;
+  return { ...replica, problem: [problem, replica.problem ?? []].flat().join(' ') };
+}
+
+function lostMajority({ t, generation }: Roster, replicas: readonly ReplicaStatus[]): string | undefined {
+  const lost = replicas.flatMap(({ id, role }) => (role === 'recovering' ? id : []));
+  if (lost.length <= t) return undefined;
+  const directories = generation > 1 ? 'that they had, or that the restore wrote' : 'that they had';
+  return (
+    `${lost.join(', ')} have lost their data, and too few are left to recover it from, so waiting will not help. ` +
+    `Start them on the data directories ${directories}. If those are gone, run "xpaxos restore" on a backup or on a surviving directory.`
+  );
 }
 
 /** What the replicas say of themselves. */

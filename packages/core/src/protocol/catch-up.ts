@@ -49,7 +49,11 @@ export class CatchUp {
     const { state, verifier } = this.context;
     if (start.view <= Math.max(this.latestStart?.view ?? 0, this.refusedView) || start.view > state.view)
       return;
-    if (verifier.start(start)) this.start = start;
+    if (!verifier.start(start)) return;
+    // Below a checkpoint, only its founders show that a log is another one.
+    const isRefounded = state.start?.founders.some((id, seat) => id !== start.founders[seat]);
+    if (isRefounded && state.receipt) this.declareAnarchy(state.receipt);
+    else this.start = start;
   }
 
   receiveEntries(from: ReplicaIndex, { receipt, entries }: MessageOf<'entries'>): void {

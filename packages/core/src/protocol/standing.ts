@@ -39,7 +39,8 @@ export class Standing {
     const { foundingSeat, roster, state } = this.context;
     const founders = roster.founders ?? this.parts.catchUp.latestStart?.founders;
     const { directory, replacesLostData } = state.identity!;
-    const isStranger = founders !== undefined && founders[foundingSeat] !== directory;
+    // A restore founds its cluster offline, so empty directories must not found it again.
+    const isStranger = founders ? founders[foundingSeat] !== directory : roster.generation > 1;
     return !state.recovered && (replacesLostData || isStranger);
   }
 

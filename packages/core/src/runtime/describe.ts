@@ -52,8 +52,8 @@ export function anarchy(position: number, t: number): XPaxosError {
   return new XPaxosError(
     'ANARCHY',
     `The cluster has certified a log, up to position ${position}, that contradicts what this replica applied. ` +
-      `A replica lied or lost data while more than ${t} were faulty or cut off. Nothing was deleted: ` +
-      'keep every data directory, and decide which history to continue from.',
+      `A replica lied or lost data while more than ${t} were faulty or cut off, or all were started on empty directories. ` +
+      'Nothing was deleted: keep every data directory, and decide which history to continue from.',
   );
 }
 

@@ -87,7 +87,7 @@ export class ReplicaRuntime {
     this.self = roster.indexOf(signer.publicKey)!;
     const { crypto } = verifier;
     this.protocol = protocol;
-    const switchboard = (this.switchboard = new Switchboard(roster, identity.replica, machine));
+    const switchboard = (this.switchboard = new Switchboard(roster, machine, journal.state));
     const opener = new LogOpener(options, protocol);
     const onFailure = failureLog(logger, clock);
     const chunks = new ChunkStore(journal.storage, crypto);

@@ -3,6 +3,7 @@ import { XPaxosError } from '../errors.ts';
 import type { AnyMachine } from '../machine/define-machine.ts';
 import { describeVersions, versionsOf } from '../machine/versions.ts';
 import type { Link, PublicKey } from '../ports.ts';
+import type { DurableState } from '../protocol/durable-state.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import {
   encodeMessage,
@@ -98,18 +99,25 @@ export class Line implements Requester {
 /** The open links of one replica. */
 export class Switchboard {
   roster: Roster;
-  private readonly id: string;
-  private hello: Hello;
+  private readonly machine: AnyMachine;
+  private readonly state: DurableState;
   private readonly lines = new Map<Link, Line>();
   private readonly accounts = new Map<PublicKey, Account>();
   private readonly peers = new Map<ReplicaIndex, Line>();
 
-  constructor(roster: Roster, replica: string, machine: AnyMachine) {
+  constructor(roster: Roster, machine: AnyMachine, state: DurableState) {
     this.roster = roster;
-    this.id = replica;
-    this.hello = {
+    this.machine = machine;
+    this.state = state;
+  }
+
+  private get hello(): Hello {
+    const { roster, machine, state } = this;
+    return {
       type: 'hello',
       fingerprint: roster.fingerprint,
+      // A START with no receipt may never have taken effect.
+      founders: roster.founders ?? (state.receipt && state.start?.founders) ?? [],
       epoch: roster.epoch,
       machine: machine.name,
       versions: versionsOf(machine),
@@ -139,7 +147,6 @@ export class Switchboard {
   enter(roster: Roster): void {
     const { epoch } = this.roster;
     this.roster = roster;
-    this.hello = { ...this.hello, epoch: roster.epoch };
     this.peers.clear();
     for (const line of this.lines.values()) {
       this.teach(line, line.epoch ?? epoch);
@@ -179,17 +186,24 @@ export class Switchboard {
   }
 
   mismatchWith(peer: ReplicaIndex, hello: Hello): XPaxosError | undefined {
-    const { machine, versions, fingerprint } = hello;
+    const { machine, versions, fingerprint, founders } = hello;
+    const own = this.hello;
     const name = this.roster.nameOf(peer);
-    if (fingerprint !== this.hello.fingerprint) {
+    if (fingerprint !== own.fingerprint) {
       return new XPaxosError(
         'BAD_CONFIG',
         `${name} has another cluster file. Give every replica the same one.`,
       );
     }
-    if (machine === this.hello.machine && versions.some((held) => this.hello.versions.includes(held)))
-      return undefined;
-    const [theirs, ours] = [describeCode(hello), describeCode(this.hello)];
+    if (founders.length > 0 && own.founders.some((id, seat) => id !== founders[seat])) {
+      return new XPaxosError(
+        'WRONG_CLUSTER',
+        `${name} holds another history: the cluster was founded twice, as when all replicas are started on empty directories. ` +
+          'Keep every data directory, and start each replica on the one with the history that you want, or an empty one.',
+      );
+    }
+    if (machine === own.machine && versions.some((held) => own.versions.includes(held))) return undefined;
+    const [theirs, ours] = [describeCode(hello), describeCode(own)];
     return new XPaxosError(
       'MACHINE_MISMATCH',
       `${name} runs ${theirs}, not ${ours}. Run one machine on every replica, with a version that all hold.`,
@@ -199,7 +213,8 @@ export class Switchboard {
   send(to: readonly ReplicaIndex[], message: Message): void {
     const isUrgent =
       message.type === 'view' ||
-      (message.type === 'report' && this.roster.nameOf(message.report.header.signer) === this.id);
+      (message.type === 'report' &&
+        this.roster.nameOf(message.report.header.signer) === this.state.identity!.replica);
     let frame: Uint8Array | undefined;
     for (const index of to) {
       const outbox = this.peer(index)?.outbox;

@@ -11,7 +11,7 @@ import { MAX_BUNDLES_PER_ENTRY, MAX_ENTRIES_PER_MESSAGE } from './limits.ts';
 import { readRequest } from './read.ts';
 import { report } from './report.ts';
 import { machineStatus, merklePath, versions } from './results.ts';
-import { receipt, start, statement } from './statement.ts';
+import { directoryId, receipt, start, statement } from './statement.ts';
 import { successions } from './succession.ts';
 
 /** A proof spans at most one cycle of groups. */
@@ -108,7 +108,13 @@ export const reply = { bundle: hash, answer: bytes, path: merklePath, previous: 
 
 const toClient = {
   /** The first message on every link, and in every epoch. */
-  hello: { fingerprint: hash, epoch: count, machine: text(MAX_NAME_LENGTH), versions },
+  hello: {
+    fingerprint: hash,
+    founders: list(directoryId, MAX_REPLICAS),
+    epoch: count,
+    machine: text(MAX_NAME_LENGTH),
+    versions,
+  },
   /** Some that the receiver seems to lack, in order. */
   epochs: { successions },
   'view-started': { epoch: count, view: count },
