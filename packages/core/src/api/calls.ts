@@ -11,7 +11,7 @@ export const CALL_OPTIONS = ['timeoutMs', 'signal'];
 export const COMMAND_OPTIONS = [...CALL_OPTIONS, 'id'];
 export const QUERY_OPTIONS = [...CALL_OPTIONS, 'consistency'];
 
-export const BEHIND = 'This replica has not caught up, or is repairing itself; see its status and its log.';
+const BEHIND = 'This replica has not caught up, or is repairing itself; see its status and its log.';
 
 /** For within a promise, whose `resolve` takes no notice of the further arguments. */
 export function submit(

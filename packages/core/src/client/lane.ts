@@ -15,8 +15,8 @@ import { Reader } from './reader.ts';
 import type { Router } from './router.ts';
 import { Session } from './session.ts';
 
-export const MAX_QUEUED_BYTES = 256 * 2 ** 20;
-export const MAX_QUEUED_CALLS = 1_000_000;
+const MAX_QUEUED_BYTES = 256 * 2 ** 20;
+const MAX_QUEUED_CALLS = 1_000_000;
 const MAX_RETRY_DOUBLINGS = 3;
 /** Deadlines are checked in sweeps, since a timer for each call would cost more than the call. */
 const SWEEP_GAP_MS = 10;

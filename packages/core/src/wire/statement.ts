@@ -62,7 +62,7 @@ export function statementText(cluster: string, epoch: number, signer: ReplicaInd
   return `xpaxos/1 ${kind} ${cluster} ${epoch} ${signer} ${view} ${position} ${head} ${digest} ${startView}`;
 }
 
-export function parseStatement(line: string): Statement {
+function parseStatement(line: string): Statement {
   const match = LINE.exec(line) ?? malformed('a statement');
   return {
     kind: match[1] as StatementKind,

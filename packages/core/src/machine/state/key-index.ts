@@ -4,7 +4,7 @@ const UNLINKED = -1;
 const float = new Float64Array(1);
 const halves = new Int32Array(float.buffer);
 
-export function mix(hash: number, word: number): number {
+function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x9e3779b1);
   return product ^ (product >>> 15);
 }
