@@ -5,12 +5,16 @@ function seatsOf(step, faults, lagging?) {
   const roles = ['primary', 'follower', 'follower', 'passive', 'passive'];
   const replicas = roles.map((role, index) => ({
     id: `r${index}`,
+    address: `host${index}:1`,
     role,
     epoch: 0,
     applied: `r${index}` === lagging ? 8 : 9,
   }));
   const proven = Object.entries(faults).map(([replica, kind]) => ({ replica, kind }));
-  return seatsAfter({ cluster: { replicas } }, step, { epoch: 0, replicas, faults: proven }, 9);
+  const linkedAt = new Map(replicas.map(({ id, address }) => [id, address]));
+  const after = replicas.map((each) => (each.id === step.moved ? { ...each, address: 'new:1' } : each));
+  const survey = { epoch: 0, replicas, faults: proven, linkedAt };
+  return seatsAfter({ cluster: { replicas } }, { ...step, replicas: after }, survey, 9);
 }
 
 test('the convicted come after the fit, and the excluded last', () => {

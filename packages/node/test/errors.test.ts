@@ -79,7 +79,7 @@ test('a machine that cannot be loaded', async () => {
 test('a key that is not in the cluster file', async () => {
   const [cluster, other] = [await newCluster(1), await newCluster(1)];
   const { key } = other.as('r0');
-  expectFailure(await serve(cluster, 'r0', { key }), 5, 'UNAUTHORIZED', /not .*cluster file/);
+  expectFailure(await serve(cluster, 'r0', { key }), 5, 'UNAUTHORIZED', /not .*cluster file.*may be old/);
   expectFailure(await serve(cluster, 'client'), 5, 'UNAUTHORIZED', /replica/);
   await expect(clientOf(cluster, { key })).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
 });

@@ -35,6 +35,15 @@ test('all three replicas are replaced under load, one of them dead, and nothing 
       () => replacing.output.stderr.includes(`Start ${next}`) || !replacing.running,
     );
     expect(replacing.output.stderr).toContain(cluster.as(next).key);
+    expect(replacing.output.stderr).toMatch(/--machine counter\b.*embedded/);
+    if (next === 'r3') {
+      const { code, stderr } = await replacing.kill('SIGINT');
+      expect([code, stderr]).toEqual([
+        4,
+        expect.stringMatching(/Interrupted.*r3 on standby.*same command again/),
+      ]);
+      replacing = members(...words);
+    }
     if (next === 'r4') {
       await replacing.kill('SIGKILL');
       replacing = members(...words);
@@ -86,13 +95,20 @@ test('keys and the cluster file, through refusals and a rotation', async () => {
   const { keyFile } = JSON.parse((await run('rotate', 'r0', '--json')).stdout);
   expect((await cluster.replica('r0').exited).stderr).toContain('REMOVED');
   // As if the command had died before it could write the file: now only the data knows the new key.
-  const [fromData, unanswered] = await Promise.all([
+  const [fromData, unanswered, repeated] = await Promise.all([
     stale('refresh', '--data', cluster.data('r0')).exited,
     run('add-client', 'late', '--timeout', '200ms'),
+    run('rotate', 'r0', '--json', '--timeout', '200ms'),
   ]);
+  expect(JSON.parse(repeated.stdout)).toMatchObject({
+    epoch: 2,
+    keyFile,
+    next: expect.stringMatching(/^Nothing was changed[^]*--out/),
+  });
   expect([fromData.code, unanswered.code]).toEqual([0, 3]);
   expect(readJson(inFolder('old.json'))).toEqual(readJson(cluster.file));
   copyFileSync(keyFile, cluster.as('r0').key);
   await cluster.start(['r0']);
   expect(await (await clientOf(cluster, cluster.as('app'))).queries.value()).toBe(0);
+  expect((await cluster.xpaxos('admin', 'pardon', 'r0')).stdout).toContain('nothing to pardon');
 });

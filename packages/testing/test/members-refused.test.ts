@@ -30,7 +30,21 @@ test('bad input names its cause', async () => {
     [() => members.add({ ...fresh, publicKey: c.cluster.clients[0].publicKey }), /already that of client/],
     [() => members.add({ ...fresh, publicKey: r0.publicKey }), /that of r0/],
     [() => members.add({ ...fresh, id: 'admin' }), /id admin is taken/],
-    [() => members.add({ ...fresh, id: 'r3' }), /r3 is a member already/, 'CONFLICT'],
+    [
+      () => members.add({ ...fresh, id: 'r3' }),
+      /r3 is a member already, with the address .* and another key.*move r3 r4.invalid:1.*rotate r3/,
+      'CONFLICT',
+    ],
+    [
+      () => members.add({ ...r3, address: 'x:1' }),
+      /address r3.invalid:1\. .*move r3 x:1`, and then/,
+      'CONFLICT',
+    ],
+    [
+      () => members.addClient({ ...c.cluster.clients[0], role: 'admin' }),
+      /the role client\. .*revoke-client client.*new key/,
+      'CONFLICT',
+    ],
     [() => members.add({ ...fresh, standby: false }), /"standby" is not a known field/],
     [() => members.promote(['r3']), /4 replicas would vote/],
     [() => members.promote([]), /at least one/],
@@ -78,6 +92,39 @@ test('an address that plain WebSocket links may not go to', async () => {
   await expect(members.move('r0', `0.0.0.0:${port}`)).rejects.toMatchObject(
     refusal('BAD_CONFIG', /is not loopback/),
   );
+});
+
+test('moves to where nothing listens leave a quorum in reach, and can be undone', async () => {
+  const [a, b, c, typo, otherTypo] = (await freePorts(5)).map((port) => `127.0.0.1:${port}`);
+  const { cluster, keys } = newCluster([a, b, c]);
+  const start = (id) => closing(openLog({ cluster, key: keys.get(id), storage: memoryDisk().storage() }));
+  const adminWith = (file) => closing(connectLog({ cluster: file, key: keys.get('admin') }));
+  const [, , r2] = await Promise.all(['r0', 'r1', 'r2'].map(start));
+  const linked = await adminWith(cluster);
+  await linked.ready();
+  const file = await linked.members.move('r1', typo);
+  // The first still has its link to r1, and the second never gets one.
+  const fresh = await adminWith(file);
+  const refused = refusal('NO_QUORUM', /1 of 3 voters would work.*r2: No new connection.*move one back/);
+  await Promise.all(
+    [linked, fresh].map(({ members }) =>
+      expect(members.move('r2', otherTypo, SOON)).rejects.toMatchObject(refused),
+    ),
+  );
+
+  // Now r0 alone is in reach, and commits with r1 over their old link.
+  await r2.close();
+  await fresh.members.move('r1', b);
+  await fresh.append('x');
+  await expect
+    .poll(async () => (await fresh.status()).replicas.filter(({ problem }) => !problem))
+    .toHaveLength(2);
+});
+
+test('a lone voter can be moved, and back', async () => {
+  const { c, members } = await startLog({ replicas: 1 });
+  await members.move('r0', 'elsewhere.invalid:1');
+  expect((await members.move('r0', c.cluster.replicas[0].address)).replicas).toEqual(c.cluster.replicas);
 });
 
 test('no quorum would be left beside an unreachable replica, or a rotated one', async () => {

@@ -47,7 +47,7 @@ export async function startClient<Handle extends BaseHandle>(
   if (!verifier.roster.callerOf(signer.publicKey)) {
     throw new XPaxosError(
       'UNAUTHORIZED',
-      'The key is not in the cluster file. Use a key that was made with that file.',
+      'The key is not in the cluster file. If the key is new, the file may be old: get the present one. Otherwise the key was revoked, or is of another cluster.',
     );
   }
   const client = stack.client({

@@ -7,7 +7,8 @@ export class Router {
   /** The latest view that surely started, or 0. One liar cannot move it. */
   view = 0;
   private roster: Roster;
-  private connected = new Set<ReplicaIndex>();
+  /** With the address at which each link was opened. */
+  private connected = new Map<ReplicaIndex, string>();
   private problems = new Map<ReplicaIndex, XPaxosError>();
   private busy: { readonly replica: ReplicaIndex; readonly at: number } | undefined;
   private claims: number[];
@@ -19,14 +20,15 @@ export class Router {
 
   /** Links last from one epoch to the next, and views do not. */
   enterEpoch(roster: Roster): void {
-    const seatOf = (replica: ReplicaIndex): ReplicaIndex[] =>
-      [roster.indexOf(this.roster.keyOf(replica)) ?? []].flat();
-    this.connected = new Set(this.reachable.flatMap(seatOf));
-    this.problems = new Map(
-      [...this.problems].flatMap(([replica, problem]) =>
-        seatOf(replica).map((seat) => [seat, problem] as const),
-      ),
-    );
+    const reseated = <T>(known: Map<ReplicaIndex, T>): Map<ReplicaIndex, T> =>
+      new Map(
+        [...known].flatMap(([replica, value]) => {
+          const seat = roster.indexOf(this.roster.keyOf(replica));
+          return seat === undefined ? [] : [[seat, value] as const];
+        }),
+      );
+    this.connected = reseated(this.connected);
+    this.problems = reseated(this.problems);
     this.roster = roster;
     this.claims = roster.everyone.map(() => 0);
     this.busy = undefined;
@@ -34,7 +36,7 @@ export class Router {
   }
 
   get reachable(): ReplicaIndex[] {
-    return [...this.connected];
+    return [...this.connected.keys()];
   }
 
   /** The primary if it can be reached. Otherwise everyone, since a follower passes a bundle on. */
@@ -63,12 +65,17 @@ export class Router {
     return this.connected.has(replica);
   }
 
+  /** A link outlasts a move, so this may not be the replica's present address. */
+  linkedAt(replica: ReplicaIndex): string | undefined {
+    return this.connected.get(replica);
+  }
+
   problemWith(replica: ReplicaIndex): XPaxosError | undefined {
     return this.problems.get(replica);
   }
 
   linkUp(replica: ReplicaIndex): void {
-    this.connected.add(replica);
+    this.connected.set(replica, this.roster.cluster.replicas[replica]!.address);
     this.problems.delete(replica);
   }
 

@@ -52,13 +52,13 @@ export function identify(roster: Roster, key: PublicKey, machine: AnyMachine, cr
     const removed = removal(roster, key);
     if (removed) throw removed;
     const caller = roster.callerOf(key);
-    const whose = caller
-      ? `belongs to the ${caller.role} "${caller.id}", not to a replica`
-      : 'is not in the cluster file';
+    const problem = caller
+      ? `belongs to the ${caller.role} "${caller.id}", not to a replica. Use`
+      : 'is not in the cluster file. If it is new or rotated, the file may be old: start with the one that `xpaxos members` rewrote. Otherwise use';
     const names = replicas.map(({ id }) => id).join(', ');
     throw new XPaxosError(
       'UNAUTHORIZED',
-      `The key ${whose}. Use the key of one of this cluster's replicas: ${names}.`,
+      `The key ${problem} the key of one of this cluster's replicas: ${names}.`,
     );
   }
   return {

@@ -4,6 +4,8 @@ import { formatResult, parseArgument } from './json.ts';
 import { EXIT } from './exit-codes.ts';
 import { formatStatus } from './status-table.ts';
 
+const GLANCE_MS = 3000;
+
 export interface ClientOptions {
   readonly cluster: string;
   readonly key: string;
@@ -17,6 +19,11 @@ export interface CallFlags extends ClientOptions {
 
 function connectAs({ cluster, key }: ClientOptions): Promise<Client> {
   return connect({ cluster, key });
+}
+
+/** The time for a poll that only informs a command, and so must not use up a long `--timeout`. */
+export function glanceMs({ timeout = GLANCE_MS }: ClientOptions): number {
+  return Math.min(timeout, GLANCE_MS);
 }
 
 export async function call(
@@ -38,10 +45,4 @@ export async function status(options: ClientOptions): Promise<void> {
   const answer = await client.status({ timeoutMs: options.timeout });
   console.log(options.json ? JSON.stringify(answer, null, 2) : formatStatus(answer));
   if (!answer.canCommit) process.exitCode = EXIT.unavailable;
-}
-
-export async function pardon(replica: string, options: ClientOptions): Promise<void> {
-  await using client = await connectAs(options);
-  await client.pardon(replica, { timeoutMs: options.timeout });
-  console.log(options.json ? JSON.stringify({ pardoned: replica }) : `Pardoned ${replica}.`);
 }

@@ -36,5 +36,8 @@ export async function init(directory: string, options: InitOptions): Promise<voi
   for (const index of addresses.keys()) {
     console.log(`  xpaxos serve ${as(`r${index}`)} --data ${path(`r${index}`)} --machine counter`);
   }
+  console.log(
+    'To embed one in your program instead, call `open` or `openLog` with the same file, key and data.',
+  );
   console.log(`\nThen call the cluster:\n  xpaxos call ${as('client')} add 5`);
 }

@@ -1,10 +1,18 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { badConfig, logMachine, type AnyMachine } from '@xpaxos/core';
+import { printable } from './output.ts';
 
 const EXAMPLES = ['counter', 'kv', 'locks'] as const;
 
 export const BUILT_IN_NAMES = ['log', ...EXAMPLES].join(', ');
+
+/** What to give as `--machine` for the machine that status calls `name`. */
+export function machineOptionFor(name: string | undefined): string {
+  if (name === undefined) return "<the cluster's>";
+  if (name === logMachine.name) return 'log';
+  return EXAMPLES.find((example) => example === name) ?? `<the module of ${printable(name)}>`;
+}
 
 async function importMachine(path: string): Promise<AnyMachine> {
   const source = `The machine file ${path}`;
@@ -19,7 +27,7 @@ async function importMachine(path: string): Promise<AnyMachine> {
 }
 
 export async function loadMachine(nameOrPath: string): Promise<AnyMachine> {
-  if (nameOrPath === 'log') return logMachine;
+  if (nameOrPath === 'log' || nameOrPath === logMachine.name) return logMachine;
   const example = EXAMPLES.find((name) => name === nameOrPath);
   // Loaded late, so that no other command pays for them.
   if (example) return (await import('@xpaxos/examples'))[example];

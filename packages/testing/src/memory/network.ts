@@ -102,7 +102,10 @@ class Network implements MemoryNetwork {
     } else if (!listener.holdsKey) {
       refuse('UNAUTHORIZED', "what listens there does not hold the replica's key. Open it with its own");
     } else if (!listener.admits(dialer)) {
-      refuse('UNAUTHORIZED', 'its cluster file does not admit this key. Use a key that is listed there');
+      refuse(
+        'UNAUTHORIZED',
+        'it does not admit this key. The key may have been removed, revoked or rotated; if it is new, open that replica with the newest cluster file',
+      );
     } else if (!listener.hasLinkTo(listener.indexOf(dialer))) MemoryLink.join(dialer, listener);
   }
 }

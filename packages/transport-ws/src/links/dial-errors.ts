@@ -23,11 +23,12 @@ const PROBLEMS: Record<DialProblem, readonly [XPaxosError['code'], string]> = {
   ],
   listener: [
     'WRONG_CLUSTER',
-    'the replica there has another key than the cluster file gives. Check its address, and that it was started with its own key file',
+    'the replica there has another key than the cluster file gives. Check its address, and that it was started with its own key file. If its key was rotated, one side has an old cluster file: restart that side with the newest',
   ],
   key: [
     'UNAUTHORIZED',
-    'it does not admit this key. Use a key of the cluster, or add this one with `xpaxos members`',
+    'it does not admit this key. The key may have been removed, revoked or rotated, or never added: see `xpaxos members list`. ' +
+      "If it is listed, that replica's cluster file is older than this one: let it catch up, or restart it with the newest file",
   ],
   signature: ['UNAUTHORIZED', "it refused this key's signature. Check the key file and the crypto adapter"],
   crowded: [

@@ -106,6 +106,7 @@ export class Changer {
 
   /** Waits until the step is safe, and orders its replicas. Gives undefined if the members change meanwhile. */
   async #seat(roster: Roster, step: Step, firstMark: number): Promise<ReplicaConfig[] | undefined> {
+    const { router } = this.#core;
     const { deltaMs } = roster.cluster;
     const pollMs = Math.max(SHORTEST_POLL_MS, POLL_IN_DELTAS * deltaMs);
     // A replica that has just come back gets the time to be dialed again.
@@ -115,7 +116,8 @@ export class Changer {
       for (const pause of PAUSES_IN_DELTAS) {
         const survey = await surveyReplicas(this.#core, Math.min(pollMs, this.#patienceMs / 2));
         if (this.#roster !== roster) return undefined;
-        const seats = seatsAfter(roster, step, survey, mark);
+        const linkedAt = new Map(roster.peers.map((index) => [roster.nameOf(index), router.linkedAt(index)]));
+        const seats = seatsAfter(roster, step, { ...survey, linkedAt }, mark);
         if (this.#reportWaiting(seats, step, mark)) decideAt = this.#now + graceMs;
         else {
           const objection = objectionTo(seats, step) ?? objectionToRetiring(roster, seats, step, survey);

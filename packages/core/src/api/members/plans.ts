@@ -76,8 +76,22 @@ function withoutCertificate(id: string): XPaxosError {
   );
 }
 
-function taken(id: string): XPaxosError {
-  return new XPaxosError('CONFLICT', `${id} is a member already, with other details. Choose another id.`);
+interface Difference {
+  readonly detail: string;
+  /** The words after `xpaxos members` that make it as asked. */
+  readonly remedy: string;
+}
+
+function taken(id: string, found: readonly (Difference | false)[], then = 'repeat this'): XPaxosError {
+  const differences = found.filter((difference) => difference !== false);
+  const details = differences.map(({ detail }) => detail).join(' and ');
+  const commands = [...new Set(differences.map(({ remedy }) => `\`xpaxos members ${remedy}\``))].join(
+    ' and ',
+  );
+  return new XPaxosError(
+    'CONFLICT',
+    `${id} is a member already, with ${details}. To change that, run ${commands}, and then ${then}. For another member, choose another id.`,
+  );
 }
 
 function changed({ cluster }: Roster, ids: readonly string[], to: Partial<ReplicaConfig>): ReplicaConfig[] {
@@ -89,7 +103,19 @@ export function add(replica: ReplicaConfig): Plan {
     const { replicas } = roster.cluster;
     const known = find(roster, 'replicas', replica.id);
     if (known?.publicKey === replica.publicKey && known.address === replica.address) return undefined;
-    if (known) throw taken(replica.id);
+    if (known) {
+      const { id, address, publicKey } = replica;
+      throw taken(id, [
+        known.address !== address && {
+          detail: `the address ${known.address}`,
+          remedy: `move ${id} ${address}`,
+        },
+        known.publicKey !== publicKey && {
+          detail: 'another key',
+          remedy: `rotate ${id} --out <the key file that it should have>`,
+        },
+      ]);
+    }
     checkKeyUnused(roster, replica);
     checkAddressFree(roster, replica);
     if (!replica.certificate && replicas.every(({ certificate }) => certificate))
@@ -193,7 +219,15 @@ export function addClient(client: ClientConfig): Plan {
   return ({ roster }) => {
     const known = find(roster, 'clients', client.id);
     if (known?.publicKey === client.publicKey && known.role === client.role) return undefined;
-    if (known) throw taken(client.id);
+    if (known) {
+      // A revoked key is never admitted again.
+      const remedy = `revoke-client ${client.id}`;
+      const differences = [
+        known.role !== client.role && { detail: `the role ${known.role}`, remedy },
+        known.publicKey !== client.publicKey && { detail: 'another key', remedy },
+      ];
+      throw taken(client.id, differences, 'add it again with a new key');
+    }
     checkKeyUnused(roster, client);
     return { clients: [...roster.cluster.clients, client] };
   };

@@ -4,8 +4,8 @@ import { XPaxosError } from '../../errors.ts';
 import type { ClusterStatus, ReplicaStatus } from '../types.ts';
 import { wasEver, type Step } from './plans.ts';
 
-/** The order of the voters, of whom the first t+1 make the first view. From `lagging` on they make no quorum. */
-const RANKS = ['wanted', 'primary', 'follower', 'fit', 'moved', 'convicted', 'lagging', 'down'] as const;
+/** The order of the voters, of whom the first t+1 make the first view. Those with a problem make no quorum. */
+const RANKS = ['wanted', 'primary', 'follower', 'fit', 'convicted', 'moved', 'lagging', 'down'] as const;
 
 export interface Seat {
   readonly config: ReplicaConfig;
@@ -13,13 +13,21 @@ export interface Seat {
   readonly applied: number | null;
   /** Why it cannot be counted on. */
   readonly problem?: string;
+  /** Whether the step gives or takes its vote, or may take a voter out of reach. */
+  readonly shiftsQuorum: boolean;
 }
 
 type Survey = Pick<ClusterStatus, 'epoch' | 'faults' | 'replicas'>;
 
+interface LinkedSurvey extends Survey {
+  /** By id, the address at which each replica answered. */
+  readonly linkedAt: ReadonlyMap<string, string | undefined>;
+}
+
 function judge(
+  { address }: ReplicaConfig,
   status: ReplicaStatus,
-  survey: Survey,
+  survey: LinkedSurvey,
   mark: number,
   step: Step,
 ): Pick<Seat, 'rank' | 'problem'> {
@@ -32,18 +40,28 @@ function judge(
   if (problem !== undefined) return { rank: 'down', problem };
   if (epoch !== survey.epoch || applied! < mark)
     return { rank: 'lagging', problem: 'It lags behind the others. Let it catch up.' };
+  if (survey.linkedAt.get(id) !== address)
+    return { rank: 'moved', problem: `No new connection reaches it until it is restarted at ${address}.` };
   if (id === step.primary) return { rank: 'wanted' };
   if (faults.length > 0) return { rank: 'convicted' };
-  if (id === step.moved) return { rank: 'moved' };
   return { rank: role === 'primary' || role === 'follower' ? role : 'fit' };
 }
 
+function shiftsQuorum(roster: Roster, after: ReplicaConfig, step: Step, { linkedAt }: LinkedSurvey): boolean {
+  const { id, address, standby } = after;
+  const before = roster.cluster.replicas.find((replica) => replica.id === id && !replica.standby);
+  if (!before || standby) return !!before || !standby;
+  // One that cannot be reached may still work with the others, so a rotation always counts.
+  return id === step.rotated || (linkedAt.get(id) === before.address && address !== before.address);
+}
+
 /** The replicas after a step, in the order to give them. One is caught up if it has applied the position `mark`. */
-export function seatsAfter(roster: Roster, step: Step, survey: Survey, mark: number): Seat[] {
+export function seatsAfter(roster: Roster, step: Step, survey: LinkedSurvey, mark: number): Seat[] {
   const seats = (step.replicas ?? roster.cluster.replicas).map((config): Seat => {
     const status = survey.replicas.find(({ id }) => id === config.id);
-    if (!status) return { config, rank: 'down', applied: null };
-    return { config, applied: status.applied, ...judge(status, survey, mark, step) };
+    const seat = { config, shiftsQuorum: shiftsQuorum(roster, config, step, survey) };
+    if (!status) return { ...seat, rank: 'down', applied: null };
+    return { ...seat, applied: status.applied, ...judge(config, status, survey, mark, step) };
   });
   const place = ({ config, rank }: Seat): number => (config.standby ? RANKS.length : RANKS.indexOf(rank));
   return seats.sort((a, b) => place(a) - place(b));
@@ -63,12 +81,17 @@ export function objectionTo(seats: readonly Seat[], step: Step): XPaxosError | u
   const wanted = unfit.find(({ config }) => config.id === step.primary);
   if (wanted)
     return new XPaxosError('NO_QUORUM', `${wanted.config.id} cannot be primary now. ${wanted.problem!}`);
+  // The cluster has just committed, and such a step may be its only way back to health.
+  if (!seats.some((seat) => seat.shiftsQuorum)) return undefined;
+  // A lone voter can get another address in no other way.
+  if (voters.length === 1 && step.moved !== undefined) return undefined;
   const [working, needed] = [voters.length - unfit.length, (voters.length + 1) / 2];
   if (working >= needed || stopsLoneVoter(voters.length, unfit[0]?.config, step)) return undefined;
+  const moveBack = step.moved === undefined ? '' : ', or move one back to where it listens';
   const causes = unfit.map(({ config, problem }) => `${config.id}: ${problem!}`).join(' ');
   return new XPaxosError(
     'NO_QUORUM',
-    `After this change ${working} of ${voters.length} voters would work, and ${needed} are needed. ${causes} Bring them back or replace them first.`,
+    `After this change ${working} of ${voters.length} voters would work, and ${needed} are needed. ${causes} First bring the others back or replace them${moveBack}.`,
   );
 }
 

@@ -62,7 +62,11 @@ function addReplicaCommands(members: Command): void {
     .argument('<ids...>', 'any standbys, and an even number of voters')
     .action(actions.remove);
   withReplicaKey(
-    subcommand(members, 'rotate', 'give a replica a new key, which stops it'),
+    subcommand(
+      members,
+      'rotate',
+      'give a replica a new key, which stops it; to rotate again before it is back, give a new --out',
+    ),
     '<id>.<epoch>.key',
   )
     .argument('<id>', 'the replica')

@@ -40,7 +40,7 @@ export async function writeKey(path: string, tls: boolean): Promise<ReplicaKey> 
   }
 }
 
-function readKey(path: string): ReplicaKey {
+export function readKey(path: string): ReplicaKey {
   const { secretKey, tls } = loadKey(path);
   return { publicKey: nativeCrypto.signer(secretKey).publicKey, ...(tls && { certificate: pinIn(tls) }) };
 }

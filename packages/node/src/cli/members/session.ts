@@ -1,10 +1,19 @@
 import { dirname, join } from 'node:path';
-import type { CatchUpProgress, ChangeOptions, Cluster, Membership } from '@xpaxos/core';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import {
+  XPaxosError,
+  type CatchUpProgress,
+  type ChangeOptions,
+  type Cluster,
+  type ClusterStatus,
+  type Membership,
+} from '@xpaxos/core';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { loadCluster } from '../../config-files.ts';
 import { connect } from '../../open.ts';
-import type { ClientOptions } from '../client-commands.ts';
+import { glanceMs, type ClientOptions } from '../client-commands.ts';
 import { printable } from '../output.ts';
+import { firstSignal } from '../signals.ts';
 import { checkRewritable, epochOf, rewrite } from './kept-file.ts';
 
 const QUIET_MS = 1000;
@@ -20,6 +29,9 @@ export interface Session {
   readonly options: ChangeOptions;
   /** The file as it was found. */
   readonly filed: Cluster;
+  /** The newest file that the replicas have handed over. */
+  latest(): Cluster;
+  status(): Promise<ClusterStatus>;
   /** The path of a file beside the cluster file. */
   beside(name: string): string;
   /** Says this once, when the call begins to wait for a standby. */
@@ -39,12 +51,22 @@ export function summaryOf(cluster: Cluster): Pick<Cluster, 'replicas' | 'clients
   return { epoch: epochOf(cluster), replicas, clients: cluster.clients };
 }
 
-function describe({ cluster, next }: Outcome, path: string): string {
+function describeFile(cluster: Cluster, path: string): string {
   const ids = (isStandby: boolean): string =>
     cluster.replicas.flatMap(({ id, standby = false }) => (standby === isStandby ? id : [])).join(', ');
   const standbys = ids(true) && `; ${ids(true)} on standby`;
-  const state = `${path} is at epoch ${epochOf(cluster)}, with the voters ${ids(false)}${standbys}.`;
-  return next === undefined ? state : `${state}\n\n${next}`;
+  return `${path} is at epoch ${epochOf(cluster)}, with the voters ${ids(false)}${standbys}.`;
+}
+
+function interrupted({ outcome }: XPaxosError, cluster: Cluster, path: string): XPaxosError {
+  const sentences = [
+    `Interrupted. ${describeFile(cluster, path)}`,
+    'Run the same command again to carry on.',
+    outcome === 'unknown' && 'Its last step may yet take effect, so keep any key file that it wrote.',
+    cluster.replicas.some(({ standby }) => standby) &&
+      'To give up on a standby, use `xpaxos members remove`.',
+  ];
+  return new XPaxosError('ABORTED', sentences.filter(Boolean).join(' '), { outcome });
 }
 
 function describeProgress({ replica, applied, target, problem }: CatchUpProgress): string {
@@ -64,10 +86,13 @@ export async function runSession(
   await using client = await connect({ cluster: filed, key });
 
   let writing = Promise.resolve();
-  const cannotWrite = new AbortController();
+  let latest = filed;
+  const stop = new AbortController();
+  void firstSignal().then(() => stop.abort());
   client.on('members', (cluster) => {
+    latest = cluster;
     writing = writing.then(() => rewrite(path, cluster));
-    writing.catch(() => cannotWrite.abort());
+    writing.catch(() => stop.abort());
   });
 
   let advice: string | undefined;
@@ -87,12 +112,25 @@ export async function runSession(
 
   const outcome = await work({
     members: client.members,
-    options: { timeoutMs: timeout, signal: cannotWrite.signal, onProgress },
+    options: { timeoutMs: timeout, signal: stop.signal, onProgress },
     filed,
+    latest: () => latest,
+    async status() {
+      const status = await client.status({ timeoutMs: glanceMs(flags) });
+      // Events come a turn later, and `latest` must be as new as this.
+      await nextTurn();
+      return status;
+    },
     beside: (name) => join(dirname(path), name),
     whenWaiting: (text) => (advice = text),
-  }).finally(() => writing);
+  })
+    .finally(() => writing)
+    .catch((error: unknown) => {
+      const isInterrupted = error instanceof XPaxosError && error.code === 'ABORTED';
+      throw isInterrupted ? interrupted(error as XPaxosError, latest, path) : error;
+    });
   await rewrite(path, outcome.cluster);
   const { cluster, ...rest } = outcome;
-  console.log(json ? JSON.stringify({ ...summaryOf(cluster), ...rest }, null, 2) : describe(outcome, path));
+  const text = [describeFile(cluster, path), rest.next ?? []].flat().join('\n\n');
+  console.log(json ? JSON.stringify({ ...summaryOf(cluster), ...rest }, null, 2) : text);
 }
