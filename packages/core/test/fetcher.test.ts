@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Fetcher } from '../src/protocol/fetcher.ts';
+import { Log } from '../src/protocol/log.ts';
 import { clusterOf } from './fixtures.ts';
 
 test('a peer that claims a log is asked first, but not again once it has failed to give one', () => {
@@ -19,4 +20,30 @@ test('a peer that claims a log is asked first, but not again once it has failed 
       fetcher.pursue({ position, head: '' }, [0, 1, 2]);
   }
   expect(asked).toEqual([0, 1, 1, 2, 2, 4]);
+});
+
+test('a fetch is stuck only once peers that were in reach have had their turns', () => {
+  const time = { running: 0 };
+  const connected = new Set();
+  const fetcher = new Fetcher({
+    self: 0,
+    others: [1, 2, 3],
+    roster: clusterOf(3).roster,
+    state: { log: new Log() },
+    suspicion: { timeout: 100, isConnected: (peer) => connected.has(peer) },
+    effects: { sendAtOnce() {} },
+    time,
+  });
+  const isStuckAfter = (ms) => {
+    for (const end = time.running + ms; time.running < end; time.running += 10)
+      fetcher.pursue({ position: 5, head: 'a'.repeat(64) });
+    return fetcher.isStuck;
+  };
+  expect(isStuckAfter(1000)).toBe(false);
+  // A standby makes no majority.
+  connected.add(3);
+  expect(isStuckAfter(1000)).toBe(false);
+  connected.add(1);
+  expect(isStuckAfter(250)).toBe(false);
+  expect(isStuckAfter(100)).toBe(true);
 });

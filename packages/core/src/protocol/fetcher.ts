@@ -103,9 +103,15 @@ export class Fetcher {
     if (log.includes(reached) || reached.position <= log.floor.position) this.pursuit = undefined;
     else this.request(pursuit);
     if (!this.pursuit) this.gap = undefined;
-    else if (this.gap?.position !== reached.position)
+    else if (this.gap?.position !== reached.position || this.isCutOff)
       this.gap = { position: reached.position, since: time.running };
     return !this.pursuit;
+  }
+
+  /** Time without a majority gives no peer its turn. */
+  private get isCutOff(): boolean {
+    const { others, roster, suspicion } = this.context;
+    return others.filter((peer) => peer < roster.n && suspicion.isConnected(peer)).length < roster.t;
   }
 
   private request(pursuit: Pursuit): void {
