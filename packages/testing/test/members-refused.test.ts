@@ -177,10 +177,16 @@ test.each([
 });
 
 test('a working voter keeps its key while another may need it to learn the members', async () => {
-  const { replicas, open, standBy, members } = await startLog();
+  const { c, replicas, open, admin, standBy, members } = await startLog();
   await standBy('r3');
   await standBy('r4');
   await replicas.r2.close();
+  // It is out of reach for the first polls that ask whether it may go.
+  const stop = admin.on('members', () => {
+    stop();
+    c.cut('r0');
+    setTimeout(() => c.mend('r0'), 200);
+  });
   await expect(members.replace('r0', 'r3')).rejects.toMatchObject({
     code: 'NO_QUORUM',
     message: expect.stringMatching(/r2 may not know.*key of r0.*Bring r2 back/),

@@ -199,7 +199,7 @@ export class Switchboard {
       return new XPaxosError(
         'WRONG_CLUSTER',
         `${name} holds another history: the cluster was founded twice, as when all replicas are started on empty directories. ` +
-          'Keep every data directory, and start each replica on the one with the history that you want, or an empty one.',
+          'Keep every data directory. Stop all replicas of the unwanted history, and only then start them on the right directories.',
       );
     }
     if (machine === own.machine && versions.some((held) => own.versions.includes(held))) return undefined;

@@ -112,16 +112,20 @@ export class Changer {
     // A replica that has just come back gets the time to be dialed again.
     const graceMs = Math.min(2 * pollMs, this.#patienceMs / 2);
     let decideAt = this.#now + graceMs;
+    const answered = new Set<string>();
     for (let mark = firstMark; ; mark = await this.#commit()) {
       for (const pause of PAUSES_IN_DELTAS) {
         const survey = await surveyReplicas(this.#core, Math.min(pollMs, this.#patienceMs / 2));
         if (this.#roster !== roster) return undefined;
+        for (const { id, role } of survey.replicas) if (role !== 'unreachable') answered.add(id);
         const linkedAt = new Map(roster.peers.map((index) => [roster.nameOf(index), router.linkedAt(index)]));
         const seats = seatsAfter(roster, step, { ...survey, linkedAt }, mark);
         if (this.#reportWaiting(seats, step, mark)) decideAt = this.#now + graceMs;
         else {
-          const objection = objectionTo(seats, step) ?? objectionToRetiring(roster, seats, step, survey);
           const isDue = this.#now >= decideAt;
+          const isGone = (id: string): boolean => isDue && !answered.has(id);
+          const objection =
+            objectionTo(seats, step) ?? objectionToRetiring(roster, seats, step, survey, isGone);
           if (objection && isDue) throw objection;
           if (!objection && (isDue || !mayImprove(seats))) return seats.map(({ config }) => config);
         }

@@ -97,19 +97,20 @@ export function objectionTo(seats: readonly Seat[], step: Step): XPaxosError | u
 
 /**
  * A voter that has missed a change hears of it only from keys that it knows. With the honest ones retired, a liar
- * could carry on the old epoch with it. A replica that does not work is no loss to it.
+ * could carry on the old epoch with it. A replica that is gone is no loss to it.
  */
 export function objectionToRetiring(
   roster: Roster,
   seats: readonly Seat[],
   step: Step,
   { epoch, replicas }: Survey,
+  isGone: (id: string) => boolean,
 ): XPaxosError | undefined {
   const statusOf = (id: string): ReplicaStatus | undefined => replicas.find((status) => status.id === id);
   const needed = roster.cluster.replicas.find(
     ({ id, publicKey }) =>
       (id === step.rotated || !seats.some(({ config }) => config.id === id)) &&
-      statusOf(id)?.problem === undefined &&
+      !isGone(id) &&
       wasEver(roster, ({ cluster }) => cluster.replicas.some((r) => r.publicKey === publicKey && !r.standby)),
   );
   const behind = seats.find(({ config }) => !config.standby && statusOf(config.id)?.epoch !== epoch)?.config;
