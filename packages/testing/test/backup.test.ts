@@ -94,10 +94,13 @@ test('a slow backup keeps its checkpoint while the cluster trims all that it hol
 test('a backup whose entries are compacted meanwhile turns to a later checkpoint', async () => {
   const path = scratch();
   const { cluster, log } = await runningLog({ deltaMs: 100 });
-  let movingOn;
+  let [movingOn, hasMovedOn] = [undefined, false];
   const taken = await backupThrough(cluster, path('late'), async (_, part) => {
-    if (part.type === 'checkpoint') await (movingOn ??= appendEach(log, 30));
-    return part;
+    if (part.type !== 'checkpoint' || hasMovedOn) return part;
+    await (movingOn ??= appendEach(log, 30));
+    hasMovedOn = true;
+    // A first checkpoint may fall on the backup's own no-op, and would then need no entries.
+    return { ...part, checkpoint: undefined };
   });
   expect(taken.checkpoint).toBe(taken.position);
   expect((await verifyCopy({ from: path('late') })).records.last).toBeGreaterThan(10);

@@ -6,6 +6,7 @@ import { XPaxosError } from '../errors.ts';
 import type { Callback, ChunkPart, Crypto, Hash } from '../ports.ts';
 import { decode, unlessMalformed, type Codec } from '../wire/codec.ts';
 import { entryList } from '../wire/messages.ts';
+import { epochOf, type Receipt } from '../wire/statement.ts';
 import { Verifier } from '../wire/verifier.ts';
 import { damaged, linked, verifierOf, type ChunkSource, type LinkedCopy } from './copy.ts';
 import { BACKUP_VERSION, chained, decodeFrameHeader, FIRST_LINE, FRAME_HEADER_BYTES } from './format.ts';
@@ -87,6 +88,13 @@ function verifierFor(file: BackupFile, own: Cluster, trusted: Cluster | undefine
   );
 }
 
+/** A backup takes only a checkpoint that the voters of its own time stand behind, not keys that had been thrown out. */
+function wereSeated(latest: Verifier, votes: Receipt, receipt: Receipt): boolean {
+  for (let epoch = Math.max(epochOf(votes), epochOf(receipt)); epoch <= latest.roster.epoch; epoch++)
+    if (latest.at(epoch)!.areEnoughSeated(votes.statements)) return true;
+  return false;
+}
+
 /** Checks all but the chunks, which are checked as they are read. */
 export async function openBackup(
   file: BackupFile,
@@ -106,6 +114,8 @@ export async function openBackup(
   if (answer?.type !== 'executed') throw damaged(file, 'the replicas did not sign its receipt');
   if (checkpoint && !verifier.checkpoint(checkpoint))
     throw damaged(file, 'the replicas did not sign its checkpoint');
+  if (checkpoint && !wereSeated(verifier, checkpoint.votes, reply.receipt))
+    throw damaged(file, 'too few of those who signed its checkpoint were still voters');
 
   const ofKind = (wanted: number): Frame[] => frames.filter(({ kind }) => kind === wanted);
   const chunks = new Map(ofKind(FrameKind.chunk).map((frame) => [frame.hash, frame]));
