@@ -14,6 +14,7 @@ export const LOG_EVENTS = {
   fault_proven: 'error',
   results_differ: 'error',
   machine_failed: 'error',
+  machine_upgraded: 'info',
   diverged: 'error',
   repaired: 'info',
   recovering: 'warn',

@@ -57,6 +57,8 @@ export interface Metrics {
   /** Proven, and not pardoned. */
   readonly faults: readonly { readonly replica: string; readonly kind: FaultKind; readonly view: number }[];
   readonly applied: number;
+  /** The one in force there. Null before the log's first call, and during a load. */
+  readonly machineVersion: number | null;
   /** The entries that the cluster has and it has not applied, and for how long it has known of the first. */
   readonly lag: { readonly entries: number; readonly ms: number };
   /** The position of its latest stable checkpoint. */

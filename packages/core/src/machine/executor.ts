@@ -34,6 +34,8 @@ export interface Execution extends Answers {
   readonly ranCommands: boolean;
   /** Whether a migration ran, be it in vain. */
   readonly ranMigration: boolean;
+  /** The versions before and after, if one succeeded. */
+  readonly upgraded?: { readonly from: number; readonly to: number };
 }
 
 type Progress = Pick<
@@ -147,6 +149,7 @@ export class Executor {
     const { history } = this;
     if (entry.position - 1 === roster.base?.position) this.sessions.keepOnly((key) => !!roster.callerOf(key));
     const { commandCount } = machine.host;
+    const from = machine.id.version;
     const { answers, tree } = yield* this.answerAll(entry.bundles, (bundle, index) =>
       this.answer(bundle, entry, index),
     );
@@ -157,7 +160,8 @@ export class Executor {
     this.digest = runningHash(this.crypto, previous, entry.head, tree.root);
     const ranMigration = machine.attempts.at(-1)?.position === entry.position;
     const ranCommands = ranMigration || machine.host.commandCount > commandCount;
-    return { entry, answers, tree, previous, digest: this.digest, ranCommands, ranMigration };
+    const upgraded = machine.id.version === from ? undefined : { from, to: machine.id.version };
+    return { entry, answers, tree, previous, digest: this.digest, ranCommands, ranMigration, upgraded };
   }
 
   /** Between two entries, for requests of known keys. */

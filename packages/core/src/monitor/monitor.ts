@@ -27,6 +27,7 @@ export interface Watched {
   readonly protocol: Pick<Stepper, 'standing' | 'final'>;
   readonly state: DurableState;
   readonly applied: number;
+  machineVersion(): number | undefined;
   lineTo(peer: ReplicaIndex): Line | undefined;
 }
 
@@ -195,6 +196,7 @@ export class Monitor {
         view: evidence.signed.view,
       })),
       applied,
+      machineVersion: watched.machineVersion() ?? null,
       lag,
       checkpoint: state.checkpoint?.manifest.position ?? 0,
       probes: this.delays.histogram,

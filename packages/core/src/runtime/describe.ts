@@ -1,6 +1,7 @@
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
 import { logEvent } from '../log-events.ts';
+import type { Execution } from '../machine/executor.ts';
 import type { Logger } from '../ports.ts';
 import { kindOf } from '../protocol/docket.ts';
 import type { Notice } from '../protocol/effects.ts';
@@ -61,6 +62,12 @@ export const REASON_NAMES: readonly string[] = Object.keys(REASONS);
 
 export function explain({ reason, about }: Complaint, roster: Roster): string {
   return REASONS[reason].replace('%', () => roster.nameOf(about ?? 0));
+}
+
+export function logUpgrade(logger: Logger | undefined, { upgraded, entry: { position } }: Execution): void {
+  if (!upgraded) return;
+  const message = `The machine went from version ${upgraded.from} to ${upgraded.to} at position ${position}.`;
+  logEvent(logger, 'machine_upgraded', message, { ...upgraded, position });
 }
 
 export function logNotice(logger: Logger, roster: Roster, notice: Notice): void {

@@ -17,7 +17,7 @@ import type { Verifier } from '../wire/verifier.ts';
 import { ChunkStore } from './chunk-store.ts';
 import { ClientService } from './client-service.ts';
 import { DataExchange } from './data-exchange.ts';
-import { anarchy, logNotice } from './describe.ts';
+import { anarchy, logNotice, logUpgrade } from './describe.ts';
 import { Disputes } from './disputes.ts';
 import { Engine, type OutwardEffect } from './engine.ts';
 import { failureLog } from './failure-log.ts';
@@ -139,6 +139,7 @@ export class ReplicaRuntime {
       protocol: this.protocol,
       state: journal.state,
       applied: this.appliedPosition,
+      machineVersion: () => this.engine.machineStatus.version,
       lineTo: (peer) => this.switchboard.peer(peer),
     }));
   }
@@ -261,6 +262,7 @@ export class ReplicaRuntime {
     this.disputes.applied(execution, this.options.journal.state.receipted);
     this.options.observer.applied?.(execution);
     this.options.monitor?.tally.applied(execution.entry);
+    logUpgrade(this.options.logger, execution);
     this.state.moved();
   }
 

@@ -60,7 +60,8 @@ function health({ id, role, ready, margin, replicas, faults, deltaMs, skewMs, pr
   ];
 }
 
-function progress({ epoch, view, viewChanges, applied, lag, checkpoint, totals, syncs }: Metrics): Family[] {
+function progress(metrics: Metrics): Family[] {
+  const { epoch, view, viewChanges, applied, machineVersion, lag, checkpoint, totals, syncs } = metrics;
   const changes = Object.entries(viewChanges).map(([reason, count]): Sample => [count, { reason }]);
   return [
     ['epoch', 'gauge', 'The epoch, which rises with each change of the members.', [[epoch]]],
@@ -72,6 +73,12 @@ function progress({ epoch, view, viewChanges, applied, lag, checkpoint, totals, 
       changes,
     ],
     ['applied_position', 'gauge', 'The last log entry that was applied.', [[applied]]],
+    [
+      'machine_version',
+      'gauge',
+      'The version of the machine that is in force at that entry.',
+      machineVersion === null ? [] : [[machineVersion]],
+    ],
     [
       'lag_entries',
       'gauge',
