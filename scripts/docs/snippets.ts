@@ -16,6 +16,7 @@ const LIBS = ['lib.es2024.d.ts', 'lib.esnext.disposable.d.ts'];
 function optionsFor(language: Language, inBrowser: boolean): ts.CompilerOptions {
   return {
     strict: true,
+    exactOptionalPropertyTypes: true,
     noImplicitAny: language === 'ts',
     allowJs: true,
     checkJs: true,

@@ -32,16 +32,16 @@ export interface HandleOptions {
   /** The parsed key file. Whoever can load it can sign commands. */
   readonly key: KeyFile;
   /** `console` fits. */
-  readonly logger?: Logger;
+  readonly logger?: Logger | undefined;
   /** noble by default. */
-  readonly crypto?: Crypto;
+  readonly crypto?: Crypto | undefined;
   /** Links over the built-in WebSocket by default. */
-  readonly transport?: Transport;
+  readonly transport?: Transport | undefined;
 }
 
 export interface ConnectOptions<Machine extends AnyMachine = AnyMachine> extends HandleOptions {
   /** If given, calls fail with MACHINE_MISMATCH unless the cluster runs this name, and this version or a `previous`. */
-  readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'>;
+  readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'> | undefined;
 }
 
 type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;

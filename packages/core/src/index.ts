@@ -1,5 +1,5 @@
 export * from './public.ts';
-export type { ClientConfig, Key, ReplicaConfig, Retention, Settings } from './config/cluster.ts';
+export type { ClientConfig, Key, Optional, ReplicaConfig, Retention, Settings } from './config/cluster.ts';
 export { DEFAULT_SETTINGS, ID_FORM, MAX_REPLICAS } from './config/cluster.ts';
 export { parseCluster, parseKey } from './config/parse.ts';
 export { badConfig } from './config/parse-document.ts';

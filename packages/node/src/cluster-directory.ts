@@ -11,15 +11,15 @@ export const CLUSTER_FILE = 'cluster.json';
 
 /** Where the replicas of a new cluster are. */
 export interface Layout {
-  readonly replicas?: number;
+  readonly replicas?: number | undefined;
   /** The first of consecutive ports on 127.0.0.1: 7101 by default. */
-  readonly basePort?: number;
+  readonly basePort?: number | undefined;
   /** `host:port` for each replica, in place of the two above. */
-  readonly hosts?: readonly string[];
+  readonly hosts?: readonly string[] | undefined;
   /** Makes certificates even if every host is loopback. */
-  readonly tls?: boolean;
+  readonly tls?: boolean | undefined;
   /** Makes none, and lets unencrypted links leave loopback. */
-  readonly allowPlaintext?: boolean;
+  readonly allowPlaintext?: boolean | undefined;
 }
 
 interface NewFile {

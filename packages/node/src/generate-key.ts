@@ -3,7 +3,7 @@ import { nativeCrypto } from '@xpaxos/crypto';
 import { newCertificate, pinIn } from './certificates.ts';
 
 /** Makes the key of a new member. With `tls` it holds a certificate too, as a replica needs where links are TLS. */
-export async function generateKey(options?: { readonly tls?: boolean }): Promise<NewKey> {
+export async function generateKey(options?: { readonly tls?: boolean | undefined }): Promise<NewKey> {
   const { key, publicKey } = newKey(nativeCrypto);
   if (!options?.tls) return { key, publicKey };
   const tls = await newCertificate('xpaxos');

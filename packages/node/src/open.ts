@@ -18,33 +18,33 @@ export interface HandleOptions {
   /** A path, the parsed file, or `env:NAME` for an environment variable that holds the file's text. */
   readonly key: KeySource;
   /** `console` fits. */
-  readonly logger?: Logger;
+  readonly logger?: Logger | undefined;
   /** libsodium by default. */
-  readonly crypto?: Crypto;
+  readonly crypto?: Crypto | undefined;
   /** WebSocket links by default. */
-  readonly transport?: Transport;
+  readonly transport?: Transport | undefined;
 }
 
 export interface ConnectOptions<Machine extends AnyMachine = AnyMachine> extends HandleOptions {
   /** If given, calls fail with MACHINE_MISMATCH unless the cluster runs this name, and this version or a `previous`. */
-  readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'>;
+  readonly machine?: Machine | Pick<AnyMachine, 'name' | 'version'> | undefined;
 }
 
 export interface LogOptions extends HandleOptions {
   /** This replica's own directory, made if it is missing. Needed unless `storage` is given. */
-  readonly data?: string;
-  readonly storage?: Storage;
+  readonly data?: string | undefined;
+  readonly storage?: Storage | undefined;
   /** The `host:port` that the default transport binds, if not the one in the cluster file, as behind NAT. */
-  readonly listen?: string;
+  readonly listen?: string | undefined;
   /**
    * The application's `node:http` or `node:https` server, to share in place of binding a port. The replica takes WebSocket
    * upgrades to `/xpaxos`. Making it listen at the replica's address, and closing it, stay with the application.
    */
-  readonly server?: HttpServer;
+  readonly server?: HttpServer | undefined;
   /** Your own certificate, which browsers need, to show in place of the pinned one. Changes to the files are picked up. */
-  readonly tls?: TlsFiles;
+  readonly tls?: TlsFiles | undefined;
   /** Limits on connections to this replica. */
-  readonly connections?: ConnectionOptions;
+  readonly connections?: ConnectionOptions | undefined;
 }
 
 export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends LogOptions {
@@ -53,7 +53,7 @@ export interface ReplicaOptions<Machine extends AnyMachine = AnyMachine> extends
    * For one start of every replica, after fixing a machine whose wrong results were certified by chance:
    * goes on even though replaying the log now gives other results than callers were told.
    */
-  readonly acceptNewResults?: boolean;
+  readonly acceptNewResults?: boolean | undefined;
 }
 
 type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;

@@ -6,7 +6,10 @@ import { fixture } from './support.ts';
 test('types flow from a machine to its clients and replicas', () => {
   const path = fileURLToPath(new URL('../../../tsconfig.json', import.meta.url));
   const { options } = ts.getParsedCommandLineOfConfigFile(path, {}, ts.sys);
-  const program = ts.createProgram([fixture('consumer.ts')], options);
+  const program = ts.createProgram([fixture('consumer.ts')], {
+    ...options,
+    exactOptionalPropertyTypes: true,
+  });
   const source = program.getSourceFile(fixture('consumer.ts'));
   const host = ts.createCompilerHost(options);
   expect(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program, source), host)).toBe('');

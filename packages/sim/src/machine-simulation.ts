@@ -32,7 +32,7 @@ export interface StressOptions<Machine extends AnyMachine> {
   /** Makes up the next call. Draw only from `random`, so that the seed repeats the run. */
   readonly operation: (random: Random) => StressOperation<Machine>;
   /** By default the seed decides. */
-  readonly mode?: Mode;
+  readonly mode?: Mode | undefined;
 }
 
 /** The least that a cluster file allows, so that even a short run passes checkpoints. */

@@ -40,7 +40,7 @@ const ADVICE: Partial<Record<string, string>> = {
 };
 
 export function storageFailed(directory: string, error: unknown): XPaxosError {
-  if (error instanceof XPaxosError) return error as XPaxosError;
+  if (error instanceof XPaxosError) return error;
   const advice = ADVICE[errnoOf(error) ?? ''] ?? 'Check the disk and its free space';
   return new XPaxosError(
     'STORAGE_FAILED',

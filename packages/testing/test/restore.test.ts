@@ -9,6 +9,7 @@ import {
   generateKey,
   openLog,
   openReplica,
+  prometheusText,
   restore,
   verifyCopy,
   verifyReceipt,
@@ -225,10 +226,24 @@ test('a backup is restored at the version that was in force, across an upgrade t
   const stalled = [];
   let putChunk = (...call) => stalled.push(call);
   const storage = overriding(options.storage, { putChunk: (...call) => putChunk(...call) });
-  const upgraded = await closing(openReplica({ ...options, storage, machine: v2 }));
+  const logger = { entry: vi.fn(), info() {}, warn() {}, error() {} };
+  const upgraded = await closing(openReplica({ ...options, storage, logger, machine: v2 }));
   const admin = await closing(connect(cluster.client('admin')));
+  const gauge = async () =>
+    /^xpaxos_machine_version.* (\d+)$/m.exec(prometheusText(await upgraded.metrics()))[1];
+  await failsWith(admin.upgrade({ signal: AbortSignal.abort() }), 'ABORTED');
+  await upgraded.ready();
+  expect(await gauge()).toBe('1');
+  let position;
+  const stopListening = admin.on('receipt', (receipt) => (position = receipt.position));
   await admin.upgrade();
   expect(await upgraded.commands.add(1)).toBe(600);
+  stopListening();
+  await admin.upgrade();
+  expect(await gauge()).toBe('2');
+  expect(logger.entry.mock.calls.flat().filter(({ event }) => event === 'machine_upgraded')).toMatchObject([
+    { fields: { from: 1, to: 2, position } },
+  ]);
   expect((await backup({ ...cluster.client('admin'), to: path('across') })).checkpoint).toBeNull();
   putChunk = (...call) => options.storage.putChunk(...call);
   for (const call of stalled) putChunk(...call);

@@ -111,8 +111,7 @@ export class Changes {
         try {
           return await call(members, { timeoutMs: this.random.pick([50, 300, 3000, 6000]) });
         } catch (error) {
-          if (!(error instanceof XPaxosError) || !['TIMEOUT', 'NO_QUORUM'].includes(error.code as string))
-            throw error;
+          if (!(error instanceof XPaxosError) || !['TIMEOUT', 'NO_QUORUM'].includes(error.code)) throw error;
           recording.count(`calls of members repeated after ${error.code as string}`);
           problem = error.message;
           await sleep(SETTINGS.deltaMs / 4);

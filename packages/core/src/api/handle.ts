@@ -24,7 +24,7 @@ export interface HandleParts {
 }
 
 function timeoutOf(options: CallOptions | undefined, usualMs: number): number {
-  checkOptions(options, ['timeoutMs']);
+  checkOptions(options, CALL_OPTIONS);
   return Math.min(options?.timeoutMs ?? usualMs, MAX_TIMER_MS);
 }
 
@@ -84,11 +84,16 @@ export class BaseHandle implements Handle {
   }
 
   async status(options?: CallOptions): Promise<ClusterStatus> {
-    return clusterStatus(this.#parts.source.core, timeoutOf(options, STATUS_TIMEOUT_MS));
+    return clusterStatus(this.#parts.source.core, timeoutOf(options, STATUS_TIMEOUT_MS), options?.signal);
   }
 
   async pardon(replica: string, options?: CallOptions): Promise<void> {
-    return grantPardon(this.#parts.source.core, replica, timeoutOf(options, DEFAULT_TIMEOUT_MS));
+    return grantPardon(
+      this.#parts.source.core,
+      replica,
+      timeoutOf(options, DEFAULT_TIMEOUT_MS),
+      options?.signal,
+    );
   }
 
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {

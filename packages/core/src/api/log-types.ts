@@ -12,19 +12,19 @@ export interface LogRecord<Value = unknown> extends Appended {
 
 export interface AppendOptions extends CommandOptions {
   /** Fails with CONFLICT unless this is the last index, which is 0 in a new log. */
-  readonly ifLastIndex?: number;
+  readonly ifLastIndex?: number | undefined;
 }
 
 /** With neither `from` nor `after`, it begins at the first record that is still held. */
 export interface TailOptions extends Pick<CallOptions, 'signal'> {
-  readonly from?: number;
-  readonly after?: string | null;
+  readonly from?: number | undefined;
+  readonly after?: string | null | undefined;
 }
 
 /** The deadline is for each step, however long the whole takes. */
 export interface ReadOptions extends TailOptions, QueryOptions {
   /** The last index to give. */
-  readonly to?: number;
+  readonly to?: number | undefined;
 }
 
 export interface Log<Value = unknown> extends Handle {

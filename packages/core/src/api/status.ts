@@ -1,14 +1,17 @@
 import type { ClientCore, ClientListener } from '../client/client-core.ts';
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
+import { encodeNoop } from '../machine/operations.ts';
 import { proves } from '../protocol/check-evidence.ts';
 import { Docket } from '../protocol/docket.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import { pardonText, type Pardon } from '../wire/evidence.ts';
 import type { MessageOf } from '../wire/messages.ts';
 import type { Verifier } from '../wire/verifier.ts';
+import { submit } from './calls.ts';
 import { toFault } from './faults.ts';
 import type { ClusterStatus, Fault, ReplicaStatus } from './types.ts';
+import { aborted, onAbort } from './waiting.ts';
 
 type Statuses = ReadonlyMap<ReplicaIndex, MessageOf<'status'>>;
 
@@ -17,16 +20,18 @@ const POLL_SHARE = 1 / 3;
 
 let lastPoll = 0;
 
-/** Asks every replica, and resolves when each has answered or proved unreachable, or the time is up. */
-function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Statuses> {
+/** Asks every replica, and resolves when each has answered or proved unreachable, or the time is up, or on the signal. */
+function poll(core: ClientCore, timeoutMs: number, signal?: AbortSignal, pardon?: Pardon): Promise<Statuses> {
   const { clock, send } = core.options;
   const request = { type: 'status-request', id: ++lastPoll, pardon } as const;
   const statuses = new Map<ReplicaIndex, MessageOf<'status'>>();
   return new Promise((resolve) => {
+    if (signal?.aborted) throw aborted(signal);
     const finish = (): void => {
       cancel();
       core.listeners.delete(listener);
       stopWatching();
+      stopListening?.();
       resolve(statuses);
     };
     const finishIfComplete = (): void => {
@@ -48,6 +53,7 @@ function poll(core: ClientCore, timeoutMs: number, pardon?: Pardon): Promise<Sta
     const cancel = clock.after(timeoutMs, finish);
     core.listeners.add(listener);
     const stopWatching = core.whenClosed.add(finish);
+    const stopListening = signal && onAbort(signal, finish);
     send(core.router.reachable, request);
     finishIfComplete();
   });
@@ -64,9 +70,22 @@ function checkedDocket(verifier: Verifier, statuses: Statuses): Docket {
   return docket;
 }
 
-export async function clusterStatus(core: ClientCore, timeoutMs: number): Promise<ClusterStatus> {
-  const committed = await new Promise((resolve) => core.commitNoop(timeoutMs * (1 - POLL_SHARE), resolve));
-  const survey = await surveyReplicas(core, timeoutMs * POLL_SHARE);
+export async function clusterStatus(
+  core: ClientCore,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<ClusterStatus> {
+  const committed = await new Promise((resolve, reject) =>
+    submit(
+      core.calls,
+      'no-op',
+      encodeNoop(),
+      { timeoutMs: timeoutMs * (1 - POLL_SHARE), signal },
+      resolve,
+      reject,
+    ),
+  ).catch((error: unknown) => error);
+  const survey = await surveyReplicas(core, timeoutMs * POLL_SHARE, signal);
   const replicas = survey.replicas.map((replica) => withEpochProblem(replica, survey.epoch));
   if (!(committed instanceof XPaxosError)) return { canCommit: true, ...survey, replicas };
   const problem = lostMajority(core.options.verifier.roster, replicas) ?? committed.message;
@@ -94,8 +113,10 @@ function lostMajority({ t, generation }: Roster, replicas: readonly ReplicaStatu
 export async function surveyReplicas(
   core: ClientCore,
   timeoutMs: number,
+  signal?: AbortSignal,
 ): Promise<Omit<ClusterStatus, 'canCommit' | 'problem'>> {
-  const statuses = await poll(core, timeoutMs);
+  const statuses = await poll(core, timeoutMs, signal);
+  if (signal?.aborted) throw aborted(signal);
   if (core.closedBy) throw core.closedBy;
   const { verifier } = core.options;
   const { roster } = verifier;
@@ -138,14 +159,20 @@ export async function provenFaults(core: ClientCore, timeoutMs: number): Promise
 }
 
 /** Needs no log entry, since exclusions may have left no group that can commit. */
-export async function grantPardon(core: ClientCore, name: string, timeoutMs: number): Promise<void> {
+export async function grantPardon(
+  core: ClientCore,
+  name: string,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<void> {
   const { signer } = core.options;
   if (core.closedBy) throw core.closedBy;
   if (core.options.verifier.roster.callerOf(signer.publicKey)?.role !== 'admin') {
     throw new XPaxosError('UNAUTHORIZED', 'Only an admin may pardon a replica. Use the admin key.');
   }
   // First, since the answers bring a handle with an old cluster file up to date.
-  const claims = await poll(core, timeoutMs / 2);
+  const claims = await poll(core, timeoutMs / 2, signal);
+  if (signal?.aborted) throw aborted(signal);
   const { roster } = core.options.verifier;
   const { epoch } = roster;
   const names = roster.cluster.replicas.map(({ id }) => id);
@@ -165,7 +192,7 @@ export async function grantPardon(core: ClientCore, name: string, timeoutMs: num
   );
   if (view === 0) throw new XPaxosError('TIMEOUT', tooFew());
   const signature = signer.sign(pardonText(roster.cluster.id, epoch, replica, view));
-  const statuses = await poll(core, timeoutMs / 2, {
+  const statuses = await poll(core, timeoutMs / 2, signal, {
     epoch,
     replica,
     view,
@@ -175,5 +202,8 @@ export async function grantPardon(core: ClientCore, name: string, timeoutMs: num
   const holders = [...statuses.values()].filter(({ pardons }) =>
     pardons.some((pardon) => pardon.epoch === epoch && pardon.replica === replica && pardon.view >= view),
   );
-  if (holders.length <= roster.t) throw new XPaxosError('TIMEOUT', tooFew(), { outcome: 'unknown' });
+  if (holders.length > roster.t) return;
+  throw signal?.aborted
+    ? aborted(signal, 'unknown')
+    : new XPaxosError('TIMEOUT', tooFew(), { outcome: 'unknown' });
 }

@@ -9,18 +9,18 @@ import type { Monitored } from './metrics-types.ts';
 
 export interface CallOptions {
   /** How long to wait for the result. The default is 10 seconds. */
-  readonly timeoutMs?: number;
-  readonly signal?: AbortSignal;
+  readonly timeoutMs?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface CommandOptions extends CallOptions {
   /** A repeat within `idWindow`, from any client, gets the first result or Rejection and changes nothing. */
-  readonly id?: string | number | bigint;
+  readonly id?: string | number | bigint | undefined;
 }
 
 export interface QueryOptions extends CallOptions {
   /** 'local' asks only the replica in this process, which may be behind, but not behind this handle's own calls. */
-  readonly consistency?: 'linearizable' | 'local';
+  readonly consistency?: 'linearizable' | 'local' | undefined;
 }
 
 /** `consistency` is that of the first value. */
@@ -80,11 +80,11 @@ export interface MachineStatus {
   readonly needs: readonly number[];
 }
 
-export interface UpgradeOptions {
+export interface UpgradeOptions extends CallOptions {
   /** The version to switch to. The default is the newest that any replica holds. */
-  readonly to?: number;
+  readonly to?: number | undefined;
   /** The default is 60 seconds. */
-  readonly timeoutMs?: number;
+  readonly timeoutMs?: number | undefined;
 }
 
 /** The two are equal if the cluster already ran that version. */
@@ -151,9 +151,9 @@ export interface Handle extends AsyncDisposable {
   /** Resolves once the cluster has committed for this handle, and a replica has caught up to that point. */
   ready(options?: CallOptions): Promise<void>;
   /** Asks every replica. It waits 3 seconds by default, and resolves even if nobody answers. */
-  status(options?: Pick<CallOptions, 'timeoutMs'>): Promise<ClusterStatus>;
+  status(options?: CallOptions): Promise<ClusterStatus>;
   /** Voids the evidence against a replica up to the present view. Needs an admin key. */
-  pardon(replica: string, options?: Pick<CallOptions, 'timeoutMs'>): Promise<void>;
+  pardon(replica: string, options?: CallOptions): Promise<void>;
   /** Reads and changes who is in the cluster. */
   readonly members: Membership;
   /** Returns a function that removes the listener. */

@@ -3,7 +3,7 @@ import type { ClientCore } from '../client/client-core.ts';
 import { XPaxosError } from '../errors.ts';
 import { encodeOperation, OperationKind } from '../machine/operations.ts';
 import { describeVersions } from '../machine/versions.ts';
-import { submit } from './calls.ts';
+import { CALL_OPTIONS, submit } from './calls.ts';
 import { badOption, checkOptions } from './options.ts';
 import { clusterStatus } from './status.ts';
 import type { ClusterStatus, Upgraded, UpgradeOptions } from './types.ts';
@@ -40,8 +40,8 @@ export async function upgradeMachine(
   core: ClientCore,
   options: UpgradeOptions | undefined,
 ): Promise<Upgraded> {
-  checkOptions(options, ['timeoutMs', 'to']);
-  const { timeoutMs = UPGRADE_TIMEOUT_MS, to } = options ?? {};
+  checkOptions(options, [...CALL_OPTIONS, 'to']);
+  const { timeoutMs = UPGRADE_TIMEOUT_MS, to, signal } = options ?? {};
   if (to !== undefined && !(Number.isSafeInteger(to) && to >= 1))
     throw badOption('to', 'a whole number from 1');
   const { clock, signer, verifier } = core.options;
@@ -49,11 +49,11 @@ export async function upgradeMachine(
     throw new XPaxosError('UNAUTHORIZED', 'Only an admin may upgrade the machine. Use the admin key.');
   }
   const deadline = clock.monotonic() + timeoutMs;
-  const status = await clusterStatus(core, Math.min(timeoutMs / 2, DEFAULT_TIMEOUT_MS));
+  const status = await clusterStatus(core, Math.min(timeoutMs / 2, DEFAULT_TIMEOUT_MS), signal);
   if (!status.canCommit) throw new XPaxosError('TIMEOUT', `Nothing was upgraded. ${status.problem!}`);
   const target = checkedTarget(status, core.options.verifier.roster.t, to);
   const operation = encodeOperation(OperationKind.upgrade, '', target);
-  const left = { timeoutMs: deadline - clock.monotonic() };
+  const left = { timeoutMs: deadline - clock.monotonic(), signal };
   const upgraded = (await new Promise<unknown>((resolve, reject) =>
     submit(core.proofs, 'upgrade', operation, left, resolve, (error) => reject(explained(error, target))),
   )) as Upgraded;

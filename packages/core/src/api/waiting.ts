@@ -1,11 +1,11 @@
 import { MAX_TIMER_MS } from '../system-clock.ts';
 import type { ClientCore } from '../client/client-core.ts';
 import { Stream, type Cancel, type Flow } from '../client/flow.ts';
-import { XPaxosError } from '../errors.ts';
+import { XPaxosError, type Outcome } from '../errors.ts';
 import type { Callback } from '../ports.ts';
 
-export function aborted(signal: AbortSignal): XPaxosError {
-  return new XPaxosError('ABORTED', 'The call was aborted by its signal.', { cause: signal.reason });
+export function aborted(signal: AbortSignal, outcome?: Outcome): XPaxosError {
+  return new XPaxosError('ABORTED', 'The call was aborted by its signal.', { cause: signal.reason, outcome });
 }
 
 // One listener for each signal, however many calls share it.

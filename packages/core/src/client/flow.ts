@@ -70,7 +70,7 @@ export class Stream<Item> {
     try {
       return this.flow.next().value ?? undefined;
     } catch (error) {
-      if (error instanceof XPaxosError) return error as XPaxosError;
+      if (error instanceof XPaxosError) return error;
       throw error;
     }
   }

@@ -1,5 +1,8 @@
 import type { PublicKey } from '../ports.ts';
 
+/** `Partial`, with `undefined` allowed under `exactOptionalPropertyTypes` too. */
+export type Optional<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | undefined };
+
 export interface ReplicaConfig {
   readonly id: string;
   /** `host:port`, with an IPv6 host in brackets. */
@@ -9,9 +12,9 @@ export interface ReplicaConfig {
    * Links to this replica are TLS if this is set: to the SHA-256 of the certificate in its key file, or to
    * `supplied` if it only ever shows one of the user's.
    */
-  readonly certificate?: string;
+  readonly certificate?: string | undefined;
   /** It holds the log and casts no vote. Such replicas come last. */
-  readonly standby?: boolean;
+  readonly standby?: boolean | undefined;
 }
 
 export interface ClientConfig {
@@ -23,9 +26,9 @@ export interface ClientConfig {
 /** A log lets go of its oldest records once either limit allows it. */
 export interface Retention {
   /** The newest records up to this size are kept. */
-  readonly bytes?: number;
+  readonly bytes?: number | undefined;
   /** Records up to this age are kept. */
-  readonly ms?: number;
+  readonly ms?: number | undefined;
 }
 
 export interface Settings {
@@ -62,10 +65,10 @@ export interface Cluster extends Settings, Members {
   /** 32 lower-case hex digits. */
   readonly id: string;
   /** 1 unless the cluster was restored from a backup. */
-  readonly generation?: number;
-  readonly history?: History;
+  readonly generation?: number | undefined;
+  readonly history?: History | undefined;
   /** Whether links to replicas without a `certificate` may leave loopback. */
-  readonly allowPlaintext?: boolean;
+  readonly allowPlaintext?: boolean | undefined;
 }
 
 /** A checked key file. */

@@ -3,7 +3,7 @@ import type { Crypto } from '../ports.ts';
 import { MAX_EPOCHS } from '../wire/succession.ts';
 import { CERTIFICATE_FORM, DEFAULT_SETTINGS, ID_FORM, isAddress } from './cluster.ts';
 import { MAX_CLIENTS, MAX_PEERS, MAX_REPLICAS, WINDOW_HEADROOM_BYTES } from './cluster.ts';
-import type { Cluster, Key, Members, ReplicaConfig, Settings } from './cluster.ts';
+import type { Cluster, Key, Members, Optional, ReplicaConfig, Settings } from './cluster.ts';
 import { flawInHistory } from './history.ts';
 import { badConfig, check, fields, hex, readDocument, unquoted, VERSION } from './parse-document.ts';
 
@@ -14,12 +14,12 @@ interface MembersAsWritten {
 }
 
 /** A cluster file as written. The types are as wide as those of an imported JSON file. */
-export interface ClusterFile extends Partial<Settings>, MembersAsWritten {
+export interface ClusterFile extends Optional<Settings>, MembersAsWritten {
   readonly version: number;
   readonly id: string;
-  readonly generation?: number;
-  readonly allowPlaintext?: boolean;
-  readonly history?: MembersAsWritten & { readonly changes: readonly string[] };
+  readonly generation?: number | undefined;
+  readonly allowPlaintext?: boolean | undefined;
+  readonly history?: (MembersAsWritten & { readonly changes: readonly string[] }) | undefined;
 }
 
 /** A key file as written. */

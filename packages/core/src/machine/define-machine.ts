@@ -75,16 +75,16 @@ export interface MachineDefinition<
 > extends OwnStorage<NoInfer<State>> {
   readonly name: string;
   /** 1 by default. */
-  readonly version?: number;
+  readonly version?: number | undefined;
   /** The definition that this one replaces, which runs until the cluster is upgraded. It may have its own. */
-  readonly previous?: AnyMachine & { readonly initial: () => Old };
+  readonly previous?: (AnyMachine & { readonly initial: () => Old }) | undefined;
   /** Turns the state of `previous` into this version's, at the upgrade. Without it the state stays as it is. */
-  readonly migrate?: (state: NoInfer<Old>) => NoInfer<Migrated<Old, State>>;
+  readonly migrate?: ((state: NoInfer<Old>) => NoInfer<Migrated<Old, State>>) | undefined;
   readonly initial: () => State;
   /** By handler name: a Standard Schema that checks its argument on the replicas, and gives it its type. */
-  readonly schemas?: Schemas;
+  readonly schemas?: Schemas | undefined;
   readonly commands: Declared<Commands, State, Schemas>;
-  readonly queries?: Declared<Queries, State, Schemas>;
+  readonly queries?: Declared<Queries, State, Schemas> | undefined;
 }
 
 export const MAX_NAME_LENGTH = 128;

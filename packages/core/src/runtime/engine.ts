@@ -111,11 +111,7 @@ export class Engine {
       action();
     } catch (cause) {
       const message = `xpaxos has a bug, please report it: ${messageOf(cause)}`;
-      this.fail(
-        cause instanceof XPaxosError
-          ? (cause as XPaxosError)
-          : new XPaxosError('INTERNAL', message, { cause }),
-      );
+      this.fail(cause instanceof XPaxosError ? cause : new XPaxosError('INTERNAL', message, { cause }));
     }
   }
 

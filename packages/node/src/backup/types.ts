@@ -5,8 +5,8 @@ import type { ClusterSource, KeySource } from '../config-files.ts';
 
 export interface JobOptions {
   /** Stops the job, which leaves nothing behind. */
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 export interface BackupOptions extends JobOptions {
@@ -16,18 +16,18 @@ export interface BackupOptions extends JobOptions {
   /** The path of a file that does not exist yet. */
   readonly to: string;
   /** How long it may go without progress: 30 seconds by default. */
-  readonly timeoutMs?: number;
-  readonly crypto?: Crypto;
-  readonly transport?: Transport;
+  readonly timeoutMs?: number | undefined;
+  readonly crypto?: Crypto | undefined;
+  readonly transport?: Transport | undefined;
 }
 
 export interface CopyOptions extends JobOptions {
   /** The path of a backup, or of a data directory that no replica is using. */
   readonly from: string;
   /** The file of the cluster that it is from. A backup holds its own, which is then checked against this. */
-  readonly cluster?: ClusterSource;
+  readonly cluster?: ClusterSource | undefined;
   /** What the cluster ran. A log needs none. */
-  readonly machine?: AnyMachine;
+  readonly machine?: AnyMachine | undefined;
 }
 
 /** Without `hosts`, `basePort` or another number of `replicas`, the voters stay at their addresses. */
@@ -35,9 +35,9 @@ export interface RestoreOptions extends CopyOptions, Layout {
   /** A new or empty directory, for the cluster file, the replicas' keys and their data. */
   readonly to: string;
   /** Above that of every earlier cluster of this history. By default the time, in milliseconds since 1970. */
-  readonly generation?: number;
+  readonly generation?: number | undefined;
   /** Goes on even though `machine` gives other results than callers were told. */
-  readonly acceptNewResults?: boolean;
+  readonly acceptNewResults?: boolean | undefined;
 }
 
 /** What a backup or a data directory holds. */

@@ -41,7 +41,7 @@ function ifOfKind<T>(check: () => T): T | undefined {
   try {
     return check();
   } catch (error) {
-    if (error instanceof XPaxosError && /^BAD_(RECEIPT|EVIDENCE)$/.test(error.code as string) && error.cause)
+    if (error instanceof XPaxosError && /^BAD_(RECEIPT|EVIDENCE)$/.test(error.code) && error.cause)
       return undefined;
     throw error;
   }

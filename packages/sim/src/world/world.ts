@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS, MAX_REPLICAS, XPaxosError } from '@xpaxos/core';
-import type { Cluster, Crypto, PublicKey, ReplicaConfig, Settings, Signer } from '@xpaxos/core';
+import type { Cluster, Crypto, Optional, PublicKey, ReplicaConfig, Settings, Signer } from '@xpaxos/core';
 import { XPAXOS, type Roster, type Stack } from '@xpaxos/core/internal';
 import { nativeCrypto } from '@xpaxos/crypto';
 import { Network } from './network.ts';
@@ -7,15 +7,15 @@ import { Random } from './random.ts';
 import { Scheduler } from './scheduler.ts';
 import { standInCrypto } from './stand-in-crypto.ts';
 
-export interface WorldOptions extends Partial<Settings> {
+export interface WorldOptions extends Optional<Settings> {
   /** 1 by default. */
-  readonly seed?: number;
+  readonly seed?: number | undefined;
   /** 3 by default. */
-  readonly replicas?: number;
+  readonly replicas?: number | undefined;
   /** Real Ed25519 is far slower than the stand-in, which is the default. */
-  readonly signatures?: 'stand-in' | 'ed25519';
+  readonly signatures?: 'stand-in' | 'ed25519' | undefined;
   /** Receives a line for each thing that happens. */
-  readonly trace?: (line: string) => void;
+  readonly trace?: ((line: string) => void) | undefined;
 }
 
 const CLIENT_KEYS = 4;
@@ -69,7 +69,7 @@ export class World {
         { id: 'admin', role: 'admin', publicKey: this.adminKey.publicKey },
       ],
       ...DEFAULT_SETTINGS,
-      ...settings,
+      ...Object.fromEntries(Object.entries<unknown>(settings).filter(([, value]) => value !== undefined)),
     };
     this.roster = stack.verifier(this.cluster, this.crypto, this.adminKey.publicKey).roster;
     const jitter = random.fork();

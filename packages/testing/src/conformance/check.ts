@@ -4,7 +4,7 @@ import { messageOf } from '@xpaxos/core';
 
 export interface CheckOptions {
   /** How long to wait for each thing that should happen. The default is 10 seconds. */
-  readonly timeoutMs?: number;
+  readonly timeoutMs?: number | undefined;
 }
 
 /** One rule of an adapter's contract. It fits any test runner. */

@@ -7,7 +7,7 @@ import { memoryNetwork } from './network.ts';
 
 export interface MemoryClusterOptions extends ClusterSettings {
   /** 3 by default. */
-  readonly replicas?: number;
+  readonly replicas?: number | undefined;
 }
 
 interface MemberOptions {

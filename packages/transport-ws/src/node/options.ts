@@ -1,5 +1,5 @@
 import { badConfig, XPaxosError } from '@xpaxos/core';
-import type { Key, Logger } from '@xpaxos/core';
+import type { Key, Logger, Optional } from '@xpaxos/core';
 import { checkAddress } from '../links/address.ts';
 import type { ConnectionLimits } from '../links/limits.ts';
 
@@ -16,11 +16,11 @@ export interface TlsFiles {
   readonly key: string;
 }
 
-export interface ConnectionOptions extends Partial<ConnectionLimits> {
+export interface ConnectionOptions extends Optional<ConnectionLimits> {
   /** How long a connection may take to prove its key. The default is 10Δ, and at least 2 seconds. */
-  readonly handshakeMs?: number;
+  readonly handshakeMs?: number | undefined;
   /** How long a link may be silent before it is ended. The default is 20Δ, and at least 3 seconds. */
-  readonly silenceMs?: number;
+  readonly silenceMs?: number | undefined;
 }
 
 export interface WebSocketTransportOptions {

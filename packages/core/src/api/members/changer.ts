@@ -74,7 +74,7 @@ export class Changer {
         if (stopsLoneVoter(roster.n, replicas[0], step)) return this.#roster.file;
       }
     } catch (error) {
-      throw error instanceof XPaxosError ? this.#withOutcome(error as XPaxosError) : error;
+      throw error instanceof XPaxosError ? this.#withOutcome(error) : error;
     }
   }
 

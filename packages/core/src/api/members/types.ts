@@ -13,7 +13,7 @@ export interface NewKey {
 export interface ReplicaKey {
   readonly publicKey: PublicKey;
   /** Needed where links are TLS: a pin, or `supplied`. */
-  readonly certificate?: string;
+  readonly certificate?: string | undefined;
 }
 
 export interface NewReplica extends ReplicaKey {
@@ -24,7 +24,7 @@ export interface NewReplica extends ReplicaKey {
 export interface NewClient {
   readonly id: string;
   /** `client` by default. */
-  readonly role?: ClientConfig['role'];
+  readonly role?: ClientConfig['role'] | undefined;
   readonly publicKey: PublicKey;
 }
 
@@ -40,10 +40,10 @@ export interface CatchUpProgress {
 
 export interface ChangeOptions {
   /** For the whole call. Without it each commit gets 10 seconds, and a standby as long as it needs to catch up. */
-  readonly timeoutMs?: number;
-  readonly signal?: AbortSignal;
+  readonly timeoutMs?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
   /** Called again and again while the call waits for a standby. */
-  readonly onProgress?: (progress: CatchUpProgress) => void;
+  readonly onProgress?: ((progress: CatchUpProgress) => void) | undefined;
 }
 
 /**
