@@ -127,7 +127,7 @@ export async function runSession(
     .finally(() => writing)
     .catch((error: unknown) => {
       const isInterrupted = error instanceof XPaxosError && error.code === 'ABORTED';
-      throw isInterrupted ? interrupted(error as XPaxosError, latest, path) : error;
+      throw isInterrupted ? interrupted(error, latest, path) : error;
     });
   await rewrite(path, outcome.cluster);
   const { cluster, ...rest } = outcome;
