@@ -10,6 +10,11 @@ export const CHECKPOINTS: readonly Rule[] = [
     name: 'count-checkpoint-signatures',
     patches: [
       patch('wire/verifier', 'new Set(statements.map(({ signer }) => signer)).size', 'statements.length'),
+      patch(
+        'wire/verifier',
+        'const keys = new Set(statements.map(',
+        'const keys = Array.from(statements.map(',
+      ),
     ],
     scenario: ['false-state', 'a liar cannot make a checkpoint stable by signing it twice'],
     harm: FALSE_STATE,
