@@ -4,7 +4,7 @@ import { createSecureContext } from 'node:tls';
 import { badConfig, logEvent, messageOf } from '@xpaxos/core';
 import type { Key, Logger, ReplicaConfig } from '@xpaxos/core';
 import type { TlsFiles } from './options.ts';
-import { pinOf } from './tls-binding.ts';
+import { pinOf } from './pin.ts';
 
 export type Credentials = NonNullable<Key['tls']>;
 

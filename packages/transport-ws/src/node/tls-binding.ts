@@ -1,14 +1,10 @@
-import type { X509Certificate } from 'node:crypto';
 import type { Socket as TcpSocket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import type { ReplicaConfig } from '@xpaxos/core';
+import { pinOf } from './pin.ts';
 
 /** Before 1.3, a man in the middle could give two sessions the same exported key. */
 export const TLS_VERSION = 'TLSv1.3';
-
-export function pinOf(certificate: X509Certificate): string {
-  return certificate.fingerprint256.replaceAll(':', '').toLowerCase();
-}
 
 /**
  * What both ends sign of a TLS session with `listener`: its RFC 9266 channel binding, and whether the certificate
