@@ -40,7 +40,7 @@ const CHECKS: readonly (readonly [string[], (verifier: Verifier, part: never) =>
   [['statements'], (verifier, part: Receipt) => verifier.receipt(part)],
   [['statements'], (verifier, part: Receipt) => verifier.readReceipt(part)],
   [['statements'], (verifier, part: Receipt) => verifier.checkpointVotes(part)],
-  [['founders'], (verifier, part: Start) => verifier.start(part)],
+  [['statements', 'founders'], (verifier, part: Start) => verifier.start(part)],
   [['operations', 'signature'], (verifier, part: Bundle) => verifier.bundle(part)],
   [['operations'], hasOperations],
   [['bundles'], (verifier, part: Entry) => verifier.bundlesOf(part)],
