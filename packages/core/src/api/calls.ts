@@ -2,7 +2,7 @@ import { DEFAULT_TIMEOUT_MS, failCall, type Call } from '../client/call.ts';
 import type { Lane } from '../client/lane.ts';
 import type { Answered, Source } from '../client/source.ts';
 import { RESERVED_NAMES } from '../machine/define-machine.ts';
-import { encodeOperation, OperationKind } from '../machine/operations.ts';
+import { encodeNoop, encodeOperation, OperationKind } from '../machine/operations.ts';
 import { checkOptions, idOf, isLocal } from './options.ts';
 import type { CallOptions, CommandOptions, QueryOptions } from './types.ts';
 import { aborted, onAbort, within } from './waiting.ts';
@@ -34,6 +34,13 @@ export function submit(
     };
   const call = lane.submit(name, operation, timeoutMs, andRelease(resolve), andRelease(reject));
   const release = onAbort(signal, () => failCall(call, aborted(signal)));
+}
+
+/** Resolves with the position of its receipt. */
+export function submitNoop(lane: Lane, name: string, options: CallOptions | undefined): Promise<number> {
+  return new Promise((resolve, reject) =>
+    submit(lane, name, encodeNoop(), options, (_, position) => resolve(position), reject),
+  );
 }
 
 export function command(

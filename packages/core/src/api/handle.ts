@@ -3,9 +3,8 @@ import { DEFAULT_TIMEOUT_MS } from '../client/call.ts';
 import { isRead } from '../client/check-reply.ts';
 import type { Source } from '../client/source.ts';
 import { XPaxosError } from '../errors.ts';
-import { encodeNoop } from '../machine/operations.ts';
 import type { Transport } from '../ports.ts';
-import { CALL_OPTIONS, submit } from './calls.ts';
+import { CALL_OPTIONS, submitNoop } from './calls.ts';
 import { toFault } from './faults.ts';
 import { membershipOf } from './members/membership.ts';
 import type { Membership } from './members/types.ts';
@@ -71,9 +70,7 @@ export class BaseHandle implements Handle {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options ?? {};
     const { clock } = core.options;
     const deadline = clock.monotonic() + timeoutMs;
-    const position = await new Promise<number>((resolve, reject) =>
-      submit(core.calls, 'ready', encodeNoop(), options, (_, at) => resolve(at), reject),
-    );
+    const position = await submitNoop(core.calls, 'ready', options);
     if (!local) return;
     const explain = (): string => 'The cluster commits, but this replica has not caught up. Wait again.';
     await within<undefined>(

@@ -1,14 +1,13 @@
 import type { ClientCore, ClientListener } from '../client/client-core.ts';
 import type { Roster } from '../config/roster.ts';
 import { XPaxosError } from '../errors.ts';
-import { encodeNoop } from '../machine/operations.ts';
 import { proves } from '../protocol/check-evidence.ts';
 import { Docket } from '../protocol/docket.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import { pardonText, type Pardon } from '../wire/evidence.ts';
 import type { MessageOf } from '../wire/messages.ts';
 import type { Verifier } from '../wire/verifier.ts';
-import { submit } from './calls.ts';
+import { submitNoop } from './calls.ts';
 import { toFault } from './faults.ts';
 import type { ClusterStatus, Fault, ReplicaStatus } from './types.ts';
 import { aborted, onAbort } from './waiting.ts';
@@ -75,16 +74,8 @@ export async function clusterStatus(
   timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<ClusterStatus> {
-  const committed = await new Promise((resolve, reject) =>
-    submit(
-      core.calls,
-      'no-op',
-      encodeNoop(),
-      { timeoutMs: timeoutMs * (1 - POLL_SHARE), signal },
-      resolve,
-      reject,
-    ),
-  ).catch((error: unknown) => error);
+  const options = { timeoutMs: timeoutMs * (1 - POLL_SHARE), signal };
+  const committed = await submitNoop(core.calls, 'no-op', options).catch((error: unknown) => error);
   const survey = await surveyReplicas(core, timeoutMs * POLL_SHARE, signal);
   const replicas = survey.replicas.map((replica) => withEpochProblem(replica, survey.epoch));
   if (!(committed instanceof XPaxosError)) return { canCommit: true, ...survey, replicas };

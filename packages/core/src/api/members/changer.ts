@@ -8,10 +8,9 @@ import { nextMembers } from '../../config/next-members.ts';
 import { checkMemberLists } from '../../config/parse.ts';
 import type { Roster } from '../../config/roster.ts';
 import { XPaxosError } from '../../errors.ts';
-import { encodeNoop } from '../../machine/operations.ts';
 import type { Callback, Transport } from '../../ports.ts';
 import type { Change } from '../../wire/change.ts';
-import { submit } from '../calls.ts';
+import { submitNoop } from '../calls.ts';
 import { surveyReplicas } from '../status.ts';
 import { within } from '../waiting.ts';
 import { refusal, type Plan, type Step } from './plans.ts';
@@ -157,9 +156,7 @@ export class Changer {
 
   #commit(): Promise<number> {
     const options = { timeoutMs: this.#patienceMs, signal: this.#options.signal };
-    return new Promise((resolve, reject) =>
-      submit(this.#core.calls, 'members', encodeNoop(), options, (_, position) => resolve(position), reject),
-    );
+    return submitNoop(this.#core.calls, 'members', options);
   }
 
   async #sleep(ms: number): Promise<void> {
