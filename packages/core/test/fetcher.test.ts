@@ -46,4 +46,7 @@ test('a fetch is stuck only once peers that were in reach have had their turns',
   connected.add(1);
   expect(isStuckAfter(250)).toBe(false);
   expect(isStuckAfter(100)).toBe(true);
+  // While nothing is pursued, nobody is asked.
+  time.running += 1000;
+  expect(isStuckAfter(250)).toBe(false);
 });

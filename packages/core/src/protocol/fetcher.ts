@@ -25,6 +25,7 @@ export class Fetcher {
   private unsyncedWeight = 0;
   /** The highest entry that is missing, and since when. It outlasts a change of target. */
   private gap: { readonly position: number; readonly since: number } | undefined;
+  private pursuedAt = 0;
 
   constructor(context: Context) {
     this.context = context;
@@ -103,15 +104,17 @@ export class Fetcher {
     if (log.includes(reached) || reached.position <= log.floor.position) this.pursuit = undefined;
     else this.request(pursuit);
     if (!this.pursuit) this.gap = undefined;
-    else if (this.gap?.position !== reached.position || this.isCutOff)
+    else if (this.gap?.position !== reached.position || this.hasNotAsked)
       this.gap = { position: reached.position, since: time.running };
+    this.pursuedAt = time.running;
     return !this.pursuit;
   }
 
-  /** Time without a majority gives no peer its turn. */
-  private get isCutOff(): boolean {
-    const { others, roster, suspicion } = this.context;
-    return others.filter((peer) => peer < roster.n && suspicion.isConnected(peer)).length < roster.t;
+  /** Time without a majority, or without a target, gives no peer its turn. */
+  private get hasNotAsked(): boolean {
+    const { others, roster, suspicion, time } = this.context;
+    const voters = others.filter((peer) => peer < roster.n && suspicion.isConnected(peer));
+    return voters.length < roster.t || time.running - this.pursuedAt > suspicion.timeout / 2;
   }
 
   private request(pursuit: Pursuit): void {

@@ -53,7 +53,9 @@ export const CHECKPOINTS: readonly Rule[] = [
   },
   {
     name: 'wait-for-one-checkpoint',
-    patches: [patch('protocol/replica', 'return this.checkpoints.stalled();', 'return;')],
+    patches: [
+      patch('protocol/replica', 'return this.checkpoints.stalled(this.catchUp.fetcher.isStuck);', 'return;'),
+    ],
     scenario: [
       'transfer',
       'a transfer turns from a stable checkpoint that nobody serves to one that a peer holds',

@@ -65,6 +65,21 @@ export const MEMBERS: readonly Rule[] = [
     harm: violation('determinism', 'no-false-accusation'),
   },
   {
+    name: 'last-resort-in-a-transfer',
+    patches: [patch('protocol/checkpoints', '|| this.pursueOffer()', '')],
+    scenario: ['members', 'nor can it slip a later one into a long transfer to a voter'],
+    harm: /^AssertionError: the checkpoint of r2/,
+  },
+  {
+    name: 'wait-for-withheld',
+    patches: [patch('protocol/checkpoints', '&& !this.withheld.has(manifest.digest)', '')],
+    scenario: [
+      'members',
+      'a trusted checkpoint that a liar withholds does not keep a voter from the only one to be had',
+    ],
+    harm: violation('progress'),
+  },
+  {
     name: 'no-last-resort',
     patches: [patch('protocol/checkpoints', 'isNeeded && isStuck', 'false')],
     scenario: ['members', 'a cluster grows although only its old voter has the latest checkpoint'],

@@ -4,10 +4,13 @@ import { expect, test } from 'vitest';
 import {
   doctored,
   expectWhole,
+  idle,
   KIB,
+  manifestOf,
   OFTEN,
   openCheckpointed,
   passCheckpoints,
+  stableAt,
 } from './script/checkpoints.ts';
 import { changeTo, propose, reconfigure, sealed } from './script/members.ts';
 import { readThrough } from './script/reads.ts';
@@ -161,29 +164,81 @@ test('a standby cannot make a checkpoint stable', () => {
   ]);
 });
 
+/** The only voter of an earlier epoch signs a doctored copy of its checkpoint, and offers that from then on. */
+function forgeAsFounder(stage: Stage, at = {}) {
+  const { crypto, roster } = stage.world;
+  const [r0] = stage.replicas;
+  const manifest = manifestOf(stage, 0)!;
+  const chunk = doctored(r0.disk.chunks.get(manifest.chunks.at(-1)!)!);
+  const chunks = manifest.chunks.with(-1, crypto.hash(chunk));
+  const forged = makeManifest(crypto, { ...manifest, ...at, chunks });
+  const claim = { ...forged, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
+  const votes = toCertificate([
+    new Verifier(roster.atPosition(forged.position), crypto).sign(r0.signer, 0, claim),
+  ]);
+  stage.referee.byzantine.add(0);
+  stage.rewrite({ from: r0, type: 'chunk' }, (message) => [{ ...message, chunk: message.chunk ?? chunk }]);
+  stage.rewrite({ from: r0, type: 'checkpoint' }, (message) => [
+    { ...message, checkpoint: { manifest: forged, votes } },
+  ]);
+}
+
 test('a founder that once was the only voter cannot pass off a checkpoint of that time', () => {
   const stage = Stage.open({ checkpointBytes: 96 * KIB, replicas: 1 });
   passCheckpoints(stage, 2);
-  const { crypto, roster } = stage.world;
-  const [r0] = stage.replicas;
-  const { manifest } = r0.state!.checkpoint!;
   reconfigure(stage, 'r0', 'r1 r2');
   reconfigure(stage, 'r0 r1 r2');
   stage.wait(2);
-  const chunk = doctored(r0.disk.chunks.get(manifest.chunks.at(-1)!)!);
-  stage.rewrite({ from: r0, type: 'chunk' }, (message) => [{ ...message, chunk: message.chunk ?? chunk }]);
-  const forged = makeManifest(crypto, { ...manifest, chunks: manifest.chunks.with(-1, crypto.hash(chunk)) });
-  const claim = { ...forged, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
-  const checkpoint = {
-    manifest: forged,
-    votes: toCertificate([new Verifier(roster, crypto).sign(r0.signer, 0, claim)]),
-  };
-  stage.referee.byzantine.add(0);
-  stage.rewrite({ from: r0, type: 'checkpoint' }, (message) => [{ ...message, checkpoint }]);
+  forgeAsFounder(stage);
   const honest = [1, 2].map((from) => stage.hold({ from, type: 'checkpoint' }));
   stage.world.scheduler.after(12 * stage.world.delta, () => honest.forEach((release) => release()));
   reconfigure(stage, 'r0 r1 r2', 'r3');
   expectWhole(stage);
+});
+
+test('nor can it slip a later one into a long transfer to a voter', () => {
+  const stage = Stage.open({ checkpointBytes: 96 * KIB, replicas: 1 });
+  reconfigure(stage, 'r0', 'r1 r2');
+  stage.powerOff(2);
+  passCheckpoints(stage, 2);
+  idle(stage);
+  propose(stage, changeTo(stage, 'r0 r1 r2'))();
+  stage.wait(2);
+  const { position, digest } = manifestOf(stage, 0)!;
+  forgeAsFounder(stage, { position: position + 1, head: stage.host(0).state!.log.at(position + 1)!.head });
+  const release = stage.hold({ to: 2, type: 'chunk' });
+  stage.powerOn(2);
+  stage.wait(14);
+  release();
+  stage.runUntil(() => stableAt(stage, 2) >= position);
+  expect(manifestOf(stage, 2)!.digest, 'the checkpoint of r2').toBe(digest);
+  expectWhole(stage);
+});
+
+test('a trusted checkpoint that a liar withholds does not keep a voter from the only one to be had', () => {
+  const stage = Stage.open({ ...OFTEN, replicas: 1 });
+  reconfigure(stage, 'r0', 'r1 r2');
+  stage.powerOff(2);
+  passCheckpoints(stage, 1);
+  const checkpoint = stage.host(0).state!.checkpoint!;
+  passCheckpoints(stage, 2);
+  const { crypto } = stage.world;
+  const claim = { ...checkpoint.manifest, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
+  const vote = () => new Verifier(stage.world.roster, crypto).sign(stage.host(1).signer, 1, claim);
+  stage.referee.byzantine.add(1);
+  stage.rewrite({ from: 1, type: 'statement' }, (message) =>
+    message.statement.kind === 'CHECKPOINT' ? [] : [message],
+  );
+  stage.rewrite({ from: 1, type: 'checkpoint' }, (message) => [
+    { type: 'statement', statement: vote() },
+    { ...message, checkpoint },
+  ]);
+  stage.drop({ from: 1, type: 'chunk' });
+  propose(stage, changeTo(stage, 'r0 r1 r2'))();
+  stage.powerOn(2);
+  stage.runUntil(() => stableAt(stage, 2) === stableAt(stage, 0));
+  const tried = stage.noted(2, 'transfer').map(({ manifest }) => manifest?.digest);
+  expect(tried, 'those that it tried').toContain(checkpoint.manifest.digest);
 });
 
 test('a cluster grows although only its old voter has the latest checkpoint', () => {
