@@ -27,6 +27,8 @@ export async function startStorageService(): Promise<StorageService> {
   }
 
   const server = createServer((request, response) => {
+    // A worker that was paused would write into a connection that had timed out meanwhile.
+    response.setHeader('connection', 'close');
     void write(request)
       .catch(() => 400)
       .then((status) => response.writeHead(status).end());
