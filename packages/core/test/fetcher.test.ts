@@ -25,11 +25,12 @@ test('a peer that claims a log is asked first, but not again once it has failed 
 test('a fetch is stuck only once peers that were in reach have had their turns', () => {
   const time = { running: 0 };
   const connected = new Set();
+  const state = { log: new Log() };
   const fetcher = new Fetcher({
     self: 0,
     others: [1, 2, 3],
     roster: clusterOf(3).roster,
-    state: { log: new Log() },
+    state,
     suspicion: { timeout: 100, isConnected: (peer) => connected.has(peer) },
     effects: { sendAtOnce() {} },
     time,
@@ -45,8 +46,11 @@ test('a fetch is stuck only once peers that were in reach have had their turns',
   expect(isStuckAfter(1000)).toBe(false);
   connected.add(1);
   expect(isStuckAfter(250)).toBe(false);
-  expect(isStuckAfter(100)).toBe(true);
-  // While nothing is pursued, nobody is asked.
+  // While nothing is pursued nobody is asked, but the turns so far still count.
   time.running += 1000;
-  expect(isStuckAfter(250)).toBe(false);
+  expect(isStuckAfter(20)).toBe(false);
+  expect(isStuckAfter(80)).toBe(true);
+  // A checkpoint has closed the gap.
+  state.log = { floor: { position: 5 } };
+  expect(fetcher.isStuck).toBe(false);
 });

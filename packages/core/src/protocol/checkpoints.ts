@@ -134,9 +134,9 @@ export class Checkpoints {
   }
 
   /** A checkpoint can be stable and yet held only by a dead or lying peer, so each peer's own gets a turn. */
-  stalled(isStuck: boolean): void {
+  stalled(isWithheld: boolean): void {
     const { others, state, suspicion } = this.context;
-    if (isStuck && this.transfer) this.withheld.add(this.transfer.checkpoint.manifest.digest);
+    if (isWithheld && this.transfer) this.withheld.add(this.transfer.checkpoint.manifest.digest);
     const peer = others[this.stalls++ % others.length]!;
     if (!this.transfer?.replacesState || !suspicion.isConnected(peer)) return;
     const offered = this.offers.get(peer);

@@ -23,8 +23,8 @@ export class Fetcher {
   /** Their claims get them no first place again, or liars could use up the time of every view change. */
   private readonly discredited = new Set<ReplicaIndex>();
   private unsyncedWeight = 0;
-  /** The highest entry that is missing, and since when. It outlasts a change of target. */
-  private gap: { readonly position: number; readonly since: number } | undefined;
+  /** The highest entry that is missing, and how long it was asked for. It outlasts a change of target. */
+  private gap: { readonly position: number; waited: number } | undefined;
   private pursuedAt = 0;
 
   constructor(context: Context) {
@@ -34,8 +34,9 @@ export class Fetcher {
 
   /** Whether every peer has had its turn, and none gave the next entry. */
   get isStuck(): boolean {
-    const { others, suspicion, time } = this.context;
-    return time.running - (this.gap?.since ?? Infinity) > others.length * suspicion.timeout;
+    const { others, state, suspicion } = this.context;
+    const { gap } = this;
+    return !!gap && gap.position > state.log.floor.position && gap.waited > others.length * suspicion.timeout;
   }
 
   /** For the answer to a fetch. */
@@ -88,7 +89,7 @@ export class Fetcher {
    * is asked first, since a peer that lacks it gives no answer.
    */
   pursue(target: Point, holders: readonly ReplicaIndex[] = []): boolean {
-    const { self, state, suspicion, time } = this.context;
+    const { self, state, suspicion } = this.context;
     const { log } = state;
     if (!this.pursuit || !samePoint(this.pursuit.target, target)) {
       this.pursuit = { target, reached: target, request: undefined };
@@ -103,18 +104,19 @@ export class Fetcher {
     pursuit.reached = reached;
     if (log.includes(reached) || reached.position <= log.floor.position) this.pursuit = undefined;
     else this.request(pursuit);
-    if (!this.pursuit) this.gap = undefined;
-    else if (this.gap?.position !== reached.position || this.hasNotAsked)
-      this.gap = { position: reached.position, since: time.running };
-    this.pursuedAt = time.running;
+    if (this.pursuit) this.waitFor(reached);
+    else this.gap = undefined;
     return !this.pursuit;
   }
 
   /** Time without a majority, or without a target, gives no peer its turn. */
-  private get hasNotAsked(): boolean {
+  private waitFor({ position }: Point): void {
     const { others, roster, suspicion, time } = this.context;
     const voters = others.filter((peer) => peer < roster.n && suspicion.isConnected(peer));
-    return voters.length < roster.t || time.running - this.pursuedAt > suspicion.timeout / 2;
+    const elapsed = time.running - this.pursuedAt;
+    this.pursuedAt = time.running;
+    if (this.gap?.position !== position || voters.length < roster.t) this.gap = { position, waited: 0 };
+    else if (elapsed <= suspicion.timeout / 2) this.gap.waited += elapsed;
   }
 
   private request(pursuit: Pursuit): void {

@@ -98,7 +98,7 @@ export class DataExchange {
       manifest && {
         hashes: manifest.chunks,
         lists: listsOf(manifest),
-        stalled: () => engine.inputLater({ type: 'transfer-stalled' }),
+        stalled: (isBarren) => engine.inputLater({ type: 'transfer-stalled', isBarren }),
         reached: () => engine.inputLater({ type: 'fetched', digest: manifest.digest }),
       },
     );

@@ -53,9 +53,7 @@ export const CHECKPOINTS: readonly Rule[] = [
   },
   {
     name: 'wait-for-one-checkpoint',
-    patches: [
-      patch('protocol/replica', 'return this.checkpoints.stalled(this.catchUp.fetcher.isStuck);', 'return;'),
-    ],
+    patches: [patch('protocol/replica', 'return this.checkpoints.stalled(', 'return void (')],
     scenario: [
       'transfer',
       'a transfer turns from a stable checkpoint that nobody serves to one that a peer holds',

@@ -68,7 +68,13 @@ export const MEMBERS: readonly Rule[] = [
     name: 'last-resort-in-a-transfer',
     patches: [patch('protocol/checkpoints', '|| this.pursueOffer()', '')],
     scenario: ['members', 'nor can it slip a later one into a long transfer to a voter'],
-    harm: /^AssertionError: the checkpoint of r2/,
+    harm: violation('determinism', 'no-false-accusation'),
+  },
+  {
+    name: 'slow-counts-as-withheld',
+    patches: [patch('protocol/replica', 'input.isBarren &&', '')],
+    scenario: ['members', 'nor can it slip a later one into a long transfer to a voter'],
+    harm: violation('determinism', 'no-false-accusation'),
   },
   {
     name: 'wait-for-withheld',

@@ -204,11 +204,13 @@ test('nor can it slip a later one into a long transfer to a voter', () => {
   idle(stage);
   propose(stage, changeTo(stage, 'r0 r1 r2'))();
   stage.wait(2);
-  const { position, digest } = manifestOf(stage, 0)!;
+  const { position, digest, chunks } = manifestOf(stage, 0)!;
   forgeAsFounder(stage, { position: position + 1, head: stage.host(0).state!.log.at(position + 1)!.head });
-  const release = stage.hold({ to: 2, type: 'chunk' });
+  const release = stage.rewrite({ to: 2, type: 'chunk' }, (message) =>
+    message.hash === chunks.at(-1) ? [] : [message],
+  );
   stage.powerOn(2);
-  stage.wait(14);
+  stage.wait(28);
   release();
   stage.runUntil(() => stableAt(stage, 2) >= position);
   expect(manifestOf(stage, 2)!.digest, 'the checkpoint of r2').toBe(digest);
@@ -276,6 +278,21 @@ test('a voter that is behind catches up although a liar never signs the checkpoi
   stage.crash(1);
   stage.host(2).start();
   expect(stage.write('third')).toBe(`${text} third`);
+});
+
+test('so it does when the liar lets no view start, and it asks only in its own views', () => {
+  const stage = Stage.open({ ...OFTEN, replicas: 1 });
+  reconfigure(stage, 'r0', 'r1 r2');
+  stage.crash(2);
+  passCheckpoints(stage, 2);
+  stage.referee.byzantine.add(1);
+  stage.rewrite({ from: 1 }, (message) =>
+    ['hello', 'heartbeat', 'view', 'report'].includes(message.type) ? [message] : [],
+  );
+  propose(stage, changeTo(stage, 'r0 r1 r2'))();
+  stage.host(2).start();
+  stage.runUntil(() => stableAt(stage, 2) === stableAt(stage, 0));
+  expect(stage.write('second')).toMatch(/^first more .* second$/);
 });
 
 test('a vote for a checkpoint that nobody has stops nobody', () => {
