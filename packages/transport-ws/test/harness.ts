@@ -3,6 +3,7 @@ import { connect, createServer } from 'node:net';
 import { DEFAULT_SETTINGS } from '@xpaxos/core';
 import { nativeCrypto as crypto } from '@xpaxos/crypto';
 import { expect, onTestFinished, vi } from 'vitest';
+import { freePorts } from '../../examples/src/harness/ports.ts';
 import { withCertificates } from '../../node/src/certificates.ts';
 import { webSocketTransport } from '../src/index.ts';
 
@@ -22,12 +23,7 @@ export async function listening(server, port = 0) {
   return `127.0.0.1:${server.address().port}`;
 }
 
-export async function freeAddresses(count) {
-  const servers = Array.from({ length: count }, () => createServer());
-  const addresses = await Promise.all(servers.map((server) => listening(server)));
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return addresses;
-}
+export const freeAddresses = async (count) => (await freePorts(count)).map((port) => `127.0.0.1:${port}`);
 
 export async function newCluster(size, { tls = false } = {}) {
   const addresses = await freeAddresses(size);

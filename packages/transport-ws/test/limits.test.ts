@@ -2,6 +2,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { on, once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { connect as connectTls } from 'node:tls';
 import { nativeCrypto as crypto } from '@xpaxos/crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -175,6 +176,26 @@ describe('after authentication', () => {
     }
     await until(() => expect(server.history).toContain('closed client'));
     expect(server.open.size).toBe(UNFINISHED_FRAMES_PER_KEY + 1);
+  });
+
+  test('large frames on many links are read a little in each turn, and all arrive', async () => {
+    const setup = await newCluster(1);
+    const server = await setup.replica(0, PATIENT);
+    const accepted = [];
+    const note = ({ socket }) => accepted.push(socket);
+    subscribe('net.server.socket', note);
+    const links = await Promise.all(Array.from({ length: 12 }, () => enter(setup, setup.clientKey)));
+    unsubscribe('net.server.socket', note);
+    const bytesRead = () => accepted.reduce((sum, socket) => sum + socket.bytesRead, 0);
+    for (const { ws } of links) ws.send(Buffer.alloc(4 * 2 ** 20));
+    let most = 0;
+    for (let before = bytesRead(); server.frames.length < links.length; before = bytesRead()) {
+      await setImmediate();
+      most = Math.max(most, bytesRead() - before);
+    }
+    // The ration, and three reads of each link before its pause takes hold.
+    expect(most).toBeLessThanOrEqual(2 * 2 ** 20 + links.length * 3 * 2 ** 16);
+    expect(bytesRead()).toBeGreaterThan(links.length * 4 * 2 ** 20);
   });
 
   test.each(['pong', 'probe'])(

@@ -30,7 +30,7 @@ export class SocketLink implements Link {
       text: drop,
       closed: drop,
     };
-    socket.trust();
+    socket.trust(replica === undefined);
   }
 
   get bufferedBytes(): number {

@@ -15,7 +15,7 @@ export interface Socket {
   sendText(text: string): void;
   sendFrame(frame: Uint8Array): void;
   /** The other end has proved its key: allow it full frames, and start to watch it for silence. */
-  trust(): void;
+  trust(isClient: boolean): void;
   /** A browser cannot, and need not: only replicas do it. */
   pause?(): void;
   resume?(): void;

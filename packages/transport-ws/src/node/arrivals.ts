@@ -7,7 +7,11 @@ const CONTROL_HEADER_BYTES = 6;
 const BYTES_PER_READ = 128;
 
 /** Reports, to within one read, how much ws holds of a message that has not all arrived. It does not say itself. */
-export function watchArrivals(ws: WebSocket, tcp: TcpSocket, report: (bytes: number) => void): void {
+export function watchArrivals(
+  ws: WebSocket,
+  tcp: TcpSocket,
+  report: (bytes: number, latest: number) => void,
+): void {
   let bytes = 0;
   const discount = (payload: Buffer): void => {
     bytes -= BYTES_PER_READ + CONTROL_HEADER_BYTES + payload.length;
@@ -17,6 +21,6 @@ export function watchArrivals(ws: WebSocket, tcp: TcpSocket, report: (bytes: num
   // This runs after ws has read the same chunk.
   tcp.on('data', (chunk) => {
     bytes = Math.max(0, bytes + BYTES_PER_READ + chunk.length);
-    report(bytes);
+    report(bytes, chunk.length);
   });
 }

@@ -10,6 +10,7 @@ import type { Network, Socket } from '../links/socket.ts';
 import { NodeSocket } from './node-socket.ts';
 import type { WebSocketTransportOptions } from './options.ts';
 import { bind, causeOf } from './own-server.ts';
+import { ReadRation } from './read-ration.ts';
 import { checkScheme, share, type Upgrade } from './shared-server.ts';
 import { bindingOf, TLS_VERSION } from './tls-binding.ts';
 import { turnAway } from './turn-away.ts';
@@ -43,6 +44,7 @@ export class NodeNetwork implements Network {
   readonly #settings: NetworkSettings;
   private readonly wsOptions: { maxPayload: number; maxFragments: number; perMessageDeflate: false };
   private readonly endings = new Set<Promise<unknown>>();
+  private readonly ration = new ReadRation();
   private readonly upgrader: WebSocketServer;
   private stopListening: (() => void) | undefined;
 
@@ -61,7 +63,7 @@ export class NodeNetwork implements Network {
       // No authority is asked. The replica's signature over `bindingOf` shows who ends the session.
       rejectUnauthorized: false,
     });
-    const socket = new NodeSocket(this.#settings.silenceMs, () => {
+    const socket = new NodeSocket(this.#settings.silenceMs, this.ration, () => {
       ws.terminate();
     });
     ws.once('upgrade', ({ socket: tcp }) => {
@@ -112,7 +114,7 @@ export class NodeNetwork implements Network {
     accept: (socket: Socket) => void,
   ): (...upgrade: Upgrade) => void {
     let outermost = accepted;
-    const socket = new NodeSocket(this.#settings.silenceMs, () => outermost.destroy());
+    const socket = new NodeSocket(this.#settings.silenceMs, this.ration, () => outermost.destroy());
     socket.source = sourceOf(accepted);
     const ended = (): void => {
       socket.ended();

@@ -4,6 +4,7 @@ import { MAX_HANDSHAKE_BYTES, PROBE } from '../links/messages.ts';
 import type { Socket, SocketEvents } from '../links/socket.ts';
 import { BEATS_PER_TIMEOUT } from '../links/timing.ts';
 import { watchArrivals } from './arrivals.ts';
+import type { ReadRation } from './read-ration.ts';
 
 const CLOSE_GRACE_MS = 500;
 /** A link that was closed is under no other limit, so it is read only for its last words. */
@@ -22,12 +23,15 @@ export class NodeSocket implements Socket {
   binding: string | undefined;
   private readonly silenceMs: number;
   private readonly abort: () => void;
+  private readonly ration: ReadRation;
   /** Hidden from `inspect`, since a socket leads to its server, which holds the TLS key. */
   #upgraded: { readonly ws: WebSocket; readonly tcp: TcpSocket } | undefined;
   private cause: string | undefined;
   private untrustedBytes = 0;
   private signals = { until: 0, count: 0 };
   private isTrusted = false;
+  private isPaused = false;
+  private awaitsRation = false;
   private isCorked = false;
   private hasSentInBeat = false;
   private isDrainDue = false;
@@ -36,7 +40,8 @@ export class NodeSocket implements Socket {
   private grace: NodeJS.Timeout | undefined;
 
   /** `abort` ends the connection in any state, and leads to a call of `ended`. */
-  constructor(silenceMs: number, abort: () => void) {
+  constructor(silenceMs: number, ration: ReadRation, abort: () => void) {
+    this.ration = ration;
     this.silenceMs = silenceMs;
     this.abort = abort;
   }
@@ -87,12 +92,15 @@ export class NodeSocket implements Socket {
     if (bytes >= LARGE_FRAME_BYTES) this.uncork();
   }
 
-  trust(): void {
+  trust(isClient: boolean): void {
     if (!this.#upgraded) return;
     const { ws, tcp } = this.#upgraded;
     this.isTrusted = true;
     tcp.off('data', this.limitUntrusted);
-    watchArrivals(ws, tcp, (bytes) => this.events?.arriving?.(bytes));
+    watchArrivals(ws, tcp, (bytes, latest) => {
+      if (isClient && bytes > LARGE_FRAME_BYTES) this.takeRation(latest);
+      this.events?.arriving?.(bytes);
+    });
     ws.on('ping', this.countSignal).on('pong', this.countSignal);
     // Any byte is a sign of life, since a pong may wait behind a large frame. For the same reason
     // both ends ping, unless frames go both ways: the one that only receives must still be heard.
@@ -108,11 +116,13 @@ export class NodeSocket implements Socket {
   }
 
   pause(): void {
+    this.isPaused = true;
     this.#upgraded?.ws.pause();
   }
 
   resume(): void {
-    this.#upgraded?.ws.resume();
+    this.isPaused = false;
+    if (!this.awaitsRation) this.#upgraded?.ws.resume();
   }
 
   close(): void {
@@ -129,6 +139,17 @@ export class NodeSocket implements Socket {
   destroy(): void {
     this.abort();
   }
+
+  private takeRation(bytes: number): void {
+    if (this.awaitsRation || this.grace || this.ration.spend(bytes, this.rationCame)) return;
+    this.awaitsRation = true;
+    this.#upgraded?.ws.pause();
+  }
+
+  private readonly rationCame = (): void => {
+    this.awaitsRation = false;
+    if (!this.isPaused && !this.grace) this.resume();
+  };
 
   private hearText(text: string, ws: WebSocket): void {
     if (text !== PROBE || !this.isTrusted) return this.events?.text(text);
