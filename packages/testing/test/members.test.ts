@@ -2,7 +2,7 @@
 import { expect, test, vi } from 'vitest';
 import { connectLog, generateKey } from 'xpaxos';
 import { epochOf, idsOf, keepAppending, startLog, valuesOf, votersOf } from './members-support.ts';
-import { allCaughtUp, closing } from './support.ts';
+import { allCaughtUp, closing, eventually } from './support.ts';
 
 test('a cluster grows to five and shrinks to one, and keeps every record', async () => {
   const { c, replicas, admin, members, standBy } = await startLog();
@@ -27,7 +27,7 @@ test('a dead replica is replaced from a checkpoint, and the primary keeps its ro
   const { primary } = await admin.status();
   const onProgress = vi.fn();
   const replacing = members.replace('r1', c.newReplica('r3'), { onProgress });
-  await vi.waitFor(() => expect(onProgress).toHaveBeenCalled());
+  await eventually(() => expect(onProgress).toHaveBeenCalled());
   expect(onProgress.mock.calls[0][0]).toMatchObject({
     replica: 'r3',
     applied: null,
@@ -46,7 +46,12 @@ test('a dead replica is replaced from a checkpoint, and the primary keeps its ro
 test('a replacement that was interrupted at any step carries on, and a repeat changes nothing', async () => {
   const { c, open, admin, members } = await startLog();
   const r3 = c.newReplica('r3');
-  await expect(members.replace('r0', r3, { timeoutMs: 1000 })).rejects.toMatchObject({
+  // Timers may fire before the clock says that they are due.
+  const [now, began] = [performance.now.bind(performance), performance.now()];
+  const slowed = vi.spyOn(performance, 'now').mockImplementation(() => began + 0.9 * (now() - began));
+  await expect(
+    members.replace('r0', r3, { timeoutMs: 1000 }).finally(() => slowed.mockRestore()),
+  ).rejects.toMatchObject({
     code: 'TIMEOUT',
     outcome: 'unknown',
     message: expect.stringMatching(/r3 has not caught up.*repeat/),

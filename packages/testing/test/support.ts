@@ -1,8 +1,10 @@
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { connect, openReplica } from 'xpaxos';
 import { memoryNetwork } from 'xpaxos/testing';
 
 export { allCaughtUp } from '../../examples/src/harness/conditions.ts';
+
+export const eventually = (check) => vi.waitFor(check, 20_000);
 
 export function inMemory() {
   const network = memoryNetwork();

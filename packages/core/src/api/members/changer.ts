@@ -171,7 +171,8 @@ export class Changer {
   /** The outcome is that of the changes, whichever call within failed. */
   #withOutcome({ code, message, cause }: XPaxosError): XPaxosError {
     const isTouched = this.#isProposing || this.#changes > 0;
-    const isLate = code === 'TIMEOUT' && this.#now >= this.#deadline - 1;
+    // With a deadline nothing times out before it. The clock cannot tell, since timers may fire early.
+    const isLate = code === 'TIMEOUT' && this.#options.timeoutMs !== undefined;
     const reason =
       isLate && this.#awaited ? `No result within ${this.#options.timeoutMs!} ms. ${this.#awaited}` : message;
     const state = this.#isProposing
