@@ -234,6 +234,17 @@ test('a read-only key may query and watch, and no more', async () => {
   await expect(client.pardon('r0')).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
 });
 
+test('a pardon waits for replicas that are about to be dialed again', async () => {
+  const { cluster, replicas } = await start();
+  const admin = await clientFor(cluster.client('admin'));
+  await Promise.all(replicas.slice(1).map((replica) => replica.close()));
+  expect((await admin.status({ timeoutMs: 100 })).canCommit).toBe(false);
+  const pardoned = admin.pardon('r0').catch(({ message }) => message);
+  await sleep(50);
+  await replicaFor({ ...cluster.replica('r1'), machine });
+  expect(await pardoned).toBeUndefined();
+});
+
 test('printing a handle sends no call', async () => {
   const { client } = await start();
   const kinds = [];

@@ -19,8 +19,19 @@ const POLL_SHARE = 1 / 3;
 
 let lastPoll = 0;
 
+interface Asking {
+  readonly signal?: AbortSignal | undefined;
+  readonly pardon?: Pardon;
+  /** Until a majority has answered, it also waits for those that are to be dialed again. */
+  readonly needsMajority?: boolean;
+}
+
 /** Asks every replica, and resolves when each has answered or proved unreachable, or the time is up, or on the signal. */
-function poll(core: ClientCore, timeoutMs: number, signal?: AbortSignal, pardon?: Pardon): Promise<Statuses> {
+function poll(
+  core: ClientCore,
+  timeoutMs: number,
+  { signal, pardon, needsMajority }: Asking = {},
+): Promise<Statuses> {
   const { clock, send } = core.options;
   const request = { type: 'status-request', id: ++lastPoll, pardon } as const;
   const statuses = new Map<ReplicaIndex, MessageOf<'status'>>();
@@ -36,7 +47,10 @@ function poll(core: ClientCore, timeoutMs: number, signal?: AbortSignal, pardon?
     const finishIfComplete = (): void => {
       const isDone = (replica: ReplicaIndex): boolean =>
         statuses.has(replica) || !!core.router.problemWith(replica);
-      if (core.closedBy ?? core.options.verifier.roster.peers.every(isDone)) finish();
+      const { everyone, peers, t } = core.options.verifier.roster;
+      const isShort =
+        needsMajority && !core.router.refusal && everyone.filter((voter) => statuses.has(voter)).length <= t;
+      if (core.closedBy ?? (peers.every(isDone) && !isShort)) finish();
     };
     const listener: Partial<ClientListener> = {
       epochBegan() {
@@ -106,7 +120,7 @@ export async function surveyReplicas(
   timeoutMs: number,
   signal?: AbortSignal,
 ): Promise<Omit<ClusterStatus, 'canCommit' | 'problem'>> {
-  const statuses = await poll(core, timeoutMs, signal);
+  const statuses = await poll(core, timeoutMs, { signal });
   if (signal?.aborted) throw aborted(signal);
   if (core.closedBy) throw core.closedBy;
   const { verifier } = core.options;
@@ -162,7 +176,7 @@ export async function grantPardon(
     throw new XPaxosError('UNAUTHORIZED', 'Only an admin may pardon a replica. Use the admin key.');
   }
   // First, since the answers bring a handle with an old cluster file up to date.
-  const claims = await poll(core, timeoutMs / 2, signal);
+  const claims = await poll(core, timeoutMs / 2, { signal, needsMajority: true });
   if (signal?.aborted) throw aborted(signal);
   const { roster } = core.options.verifier;
   const { epoch } = roster;
@@ -183,12 +197,10 @@ export async function grantPardon(
   );
   if (view === 0) throw new XPaxosError('TIMEOUT', tooFew());
   const signature = signer.sign(pardonText(roster.cluster.id, epoch, replica, view));
-  const statuses = await poll(core, timeoutMs / 2, signal, {
-    epoch,
-    replica,
-    view,
-    admin: signer.publicKey,
-    signature,
+  const statuses = await poll(core, timeoutMs / 2, {
+    signal,
+    pardon: { epoch, replica, view, admin: signer.publicKey, signature },
+    needsMajority: true,
   });
   const holders = [...statuses.values()].filter(({ pardons }) =>
     pardons.some((pardon) => pardon.epoch === epoch && pardon.replica === replica && pardon.view >= view),
