@@ -110,6 +110,18 @@ test('calls, reads, syncs and checkpoints are counted', async () => {
   expect(lag).toEqual({ entries: 0, ms: 0 });
 });
 
+test('a call that is sent again counts once', async () => {
+  const { totals } = await metricsOf('r0');
+  faults.syncMs.r1 = 600;
+  await settled(client.commands.add(1));
+  faults.syncMs.r1 = 0;
+  await pass(60_000);
+  expect((await metricsOf('r0')).totals).toMatchObject({
+    entries: totals.entries + 2,
+    calls: totals.calls + 1,
+  });
+});
+
 test('a disk that is slower than delta, and a clock that is off, each cost one fault', async () => {
   faults.syncMs.r1 = 400;
   await settled(client.commands.add(1));

@@ -26,11 +26,18 @@ export interface Answers {
   readonly tree: MerkleTree;
 }
 
+interface Work {
+  calls: number;
+  bytes: number;
+}
+
 export interface Execution extends Answers {
   readonly entry: Entry;
   /** The running hash of results, before and after. */
   readonly previous: Hash;
   readonly digest: Hash;
+  /** What ran for the first time, and so no repeats or deferrals. */
+  readonly work: Readonly<Work>;
   readonly ranCommands: boolean;
   /** Whether a migration ran, be it in vain. */
   readonly ranMigration: boolean;
@@ -150,8 +157,9 @@ export class Executor {
     if (entry.position - 1 === roster.base?.position) this.sessions.keepOnly((key) => !!roster.callerOf(key));
     const { commandCount } = machine.host;
     const from = machine.id.version;
+    const work = { calls: 0, bytes: 0 };
     const { answers, tree } = yield* this.answerAll(entry.bundles, (bundle, index) =>
-      this.answer(bundle, entry, index),
+      this.answer(bundle, entry, index, work),
     );
     this.ids.expire(entry.time);
     history?.trim(history.firstAt(entry.time));
@@ -161,7 +169,7 @@ export class Executor {
     const ranMigration = machine.attempts.at(-1)?.position === entry.position;
     const ranCommands = ranMigration || machine.host.commandCount > commandCount;
     const upgraded = machine.id.version === from ? undefined : { from, to: machine.id.version };
-    return { entry, answers, tree, previous, digest: this.digest, ranCommands, ranMigration, upgraded };
+    return { entry, answers, tree, previous, digest: this.digest, work, ranCommands, ranMigration, upgraded };
   }
 
   /** Between two entries, for requests of known keys. */
@@ -203,7 +211,7 @@ export class Executor {
     return encode(answer, { type: 'executed', machine: this.machine.id, ...ran });
   }
 
-  private *answer(bundle: Bundle, entry: Entry, index: number): Job<Uint8Array> {
+  private *answer(bundle: Bundle, entry: Entry, index: number, work: Work): Job<Uint8Array> {
     const { contents, operations } = bundle;
     const { key, nonce, kind, first, acknowledged, count } = contents;
     const { sessions } = this;
@@ -232,7 +240,10 @@ export class Executor {
       this.machine.upgrade(bundle, caller, entry.position) ??
       (yield* runner.run({ operations, count, now: entry.time, caller, mayCommand }));
     const encoded = encode(answer, { type: 'executed', machine, ...ran });
-    if (ran.count > 0) sessions.hold(session, ran.count, encoded);
+    if (ran.count === 0) return encoded;
+    sessions.hold(session, ran.count, encoded);
+    work.calls += ran.count;
+    work.bytes += Math.round((operations.length * ran.count) / count);
     return encoded;
   }
 }

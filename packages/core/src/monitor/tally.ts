@@ -1,9 +1,9 @@
 import type { Metrics, ViewChangeRecord } from '../api/metrics-types.ts';
 import type { Roster } from '../config/roster.ts';
+import type { Execution } from '../machine/executor.ts';
 import type { Clock } from '../ports.ts';
 import type { Notice } from '../protocol/effects.ts';
 import { explain, REASON_NAMES } from '../runtime/describe.ts';
-import type { Entry } from '../wire/entry.ts';
 import { RecentPeak, Timings } from './timings.ts';
 
 const RECENT_VIEWS = 16;
@@ -60,14 +60,12 @@ export class Tally {
     this.writingSince = isWriting ? now : undefined;
   }
 
-  applied({ position, bundles }: Entry): void {
+  applied({ entry: { position }, work }: Execution): void {
     if (position <= this.counted) return;
     this.counted = position;
     this.totals.entries++;
-    for (const { contents, operations } of bundles) {
-      this.totals.calls += contents.count;
-      this.totals.bytes += operations.length;
-    }
+    this.totals.calls += work.calls;
+    this.totals.bytes += work.bytes;
   }
 
   notice(notice: Notice, roster: Roster): void {

@@ -261,7 +261,7 @@ export class ReplicaRuntime {
     this.service.applied(execution);
     this.disputes.applied(execution, this.options.journal.state.receipted);
     this.options.observer.applied?.(execution);
-    this.options.monitor?.tally.applied(execution.entry);
+    this.options.monitor?.tally.applied(execution);
     logUpgrade(this.options.logger, execution);
     this.state.moved();
   }

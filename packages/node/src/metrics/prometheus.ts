@@ -87,7 +87,7 @@ function progress(metrics: Metrics): Family[] {
     ],
     ['lag_seconds', 'gauge', 'For how long it has known of the first of those.', [[seconds(lag.ms)]]],
     ['entries_total', 'counter', 'Log entries applied.', [[totals.entries]]],
-    ['calls_total', 'counter', 'Calls in those entries.', [[totals.calls]]],
+    ['calls_total', 'counter', 'Calls that ran in those entries.', [[totals.calls]]],
     ['call_bytes_total', 'counter', 'The encoded size of those calls.', [[totals.bytes]]],
     ['reads_total', 'counter', 'Queries answered as the primary, outside the log.', [[totals.reads]]],
     [
