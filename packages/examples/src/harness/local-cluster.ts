@@ -84,6 +84,10 @@ export class LocalCluster implements AsyncDisposable {
     await Promise.all(ids.map((id) => this.replica(id).kill('SIGKILL')));
   }
 
+  hasLostOneTo(signals: readonly (string | null)[]): boolean {
+    return this.#children.some(({ signal }) => signals.includes(signal));
+  }
+
   logs(): string {
     return [...this.#replicas].map(([id, { output }]) => `--- ${id}\n${output.stderr}`).join('\n');
   }

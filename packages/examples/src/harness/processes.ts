@@ -15,6 +15,8 @@ export interface NodeProcess {
   readonly pid: number;
   readonly output: { readonly stdout: string; readonly stderr: string };
   readonly running: boolean;
+  /** The signal that ended it. */
+  readonly signal: string | null;
   readonly exited: Promise<Exit>;
   /** Writes a line to its standard input. */
   tell(line: string): void;
@@ -41,6 +43,9 @@ export function startNode(args: readonly string[], input: 'empty' | 'open' = 'em
     exited,
     get running() {
       return running;
+    },
+    get signal() {
+      return child.signalCode;
     },
     tell: (line) => void child.stdin.write(`${line}\n`),
     kill(signal) {

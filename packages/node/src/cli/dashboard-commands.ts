@@ -38,8 +38,12 @@ export async function demo({ port = 0, ui }: PageOptions & { readonly ui?: boole
   const { DemoCluster } = await import('../demo/demo-cluster.ts');
   {
     await using cluster = new DemoCluster();
-    // Ctrl-C also ends the processes that are starting, which is then no failure.
-    if (await Promise.race([cluster.start(), signalled])) return;
+    // Ctrl-C also ends the processes that are starting, which is then no failure, and either may be heard of first.
+    const started = cluster.start().catch((error: unknown) => {
+      if (cluster.local.hasLostOneTo(STOP_SIGNALS)) return 'interrupted';
+      throw error;
+    });
+    if (await Promise.race([started, signalled])) return;
     await using page = await openDashboard(cluster.local.as('client'), port, cluster);
     console.log(`Three replicas of a counter run in ${cluster.local.directory}, under a light load.`);
     console.log(`Open ${page.url} to crash, partition or corrupt them. Ctrl-C ends it.`);
