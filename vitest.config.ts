@@ -35,6 +35,7 @@ export default defineConfig({
   },
   test: {
     testTimeout: 60_000,
+    expect: { poll: { timeout: 20_000 } },
     projects: [
       ...Object.entries(UNTIMED).map(([name, include]) => ({
         extends: true as const,

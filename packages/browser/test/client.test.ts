@@ -155,19 +155,17 @@ test('an https page calls over wss, if the replica shows a certificate that the 
   onTestFinished(() => void site.close());
   await page.goto(`https://127.0.0.1:${site.address().port}/`);
   await page.addScriptTag({ content: (await bundled('xpaxos')).script });
-  const add = (timeoutMs) =>
-    page.evaluate(
-      async ([options, timeoutMs]) => {
-        const client = await globalThis.xpaxos.connect(options);
-        const result = await client.commands.add(5, { timeoutMs }).catch(({ code }) => code);
-        await client.close();
-        return result;
-      },
-      [parsed(cluster.as('client')), timeoutMs],
-    );
-
   const pinnedOnly = await embed(cluster, 'r0');
   const complaint = page.waitForEvent('console', (message) => message.text().includes('ERR_CERT'));
+  const client = await page.evaluateHandle(
+    (options) => globalThis.xpaxos.connect(options),
+    parsed(cluster.as('client')),
+  );
+  const add = (timeoutMs) =>
+    client.evaluate(
+      ({ commands }, timeoutMs) => commands.add(5, { timeoutMs }).catch(({ code }) => code),
+      timeoutMs,
+    );
   expect(await add(500)).toBe('TIMEOUT');
   await complaint;
   await pinnedOnly.close();

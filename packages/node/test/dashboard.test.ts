@@ -90,6 +90,8 @@ async function watchALiar(page) {
   const cluster = await newCluster(1);
   const replica = await embed(cluster, 'r0', { transport: withMarkup(webSocketTransport({})) });
   await replica.ready();
+  // A slow no-op is sent twice, and a read waits for both.
+  await replica.queries.value();
   const { applied } = await replica.metrics();
   const { key } = cluster.as('client');
   const dashboard = cluster.node(CLI, 'dashboard', '--cluster', cluster.file, '--key', key);

@@ -110,7 +110,8 @@ test('replicas whose logs are all damaged found no empty cluster, and keep what 
   const { cluster, client } = await runningCluster(3);
   await commitEntries(client, 20);
   await allCaughtUp(client);
-  await cluster.kill(cluster.ids);
+  // After a kill, the middle of a log may lie in its last frame, where damage passes for a torn write.
+  await Promise.all(cluster.ids.map((id) => cluster.replica(id).kill('SIGTERM')));
   const logs = () =>
     cluster.ids.map((id) => checksumsIn(cluster.data(id)).filter(([path]) => SEGMENT.test(path)));
   for (const id of cluster.ids) harmAll(cluster.data(id), SEGMENT, midway);

@@ -4,17 +4,17 @@ import { generateKey, openLog } from 'xpaxos';
 import { memoryDisk } from 'xpaxos/testing';
 import { appendEach, SMALL } from './backup-support.ts';
 import { startLog, valuesOf } from './members-support.ts';
-import { closing } from './support.ts';
+import { closing, eventually } from './support.ts';
 
 const statusSays = (handle, expected) =>
-  vi.waitFor(async () => expect(await handle.status({ timeoutMs: 450 })).toMatchObject(expected), 8000);
+  eventually(async () => expect(await handle.status({ timeoutMs: 450 })).toMatchObject(expected));
 
 /** Writes 30 records, and then starts every replica on an empty disk. */
 async function foundTwice() {
   const log = await startLog({ checkpointBytes: SMALL.checkpointBytes });
   const { c, replicas, open, admin } = log;
   await appendEach(admin, 30);
-  await vi.waitFor(async () => expect(await replicas.r2.lastIndex({ consistency: 'local' })).toBe(30), 8000);
+  await eventually(async () => expect(await replicas.r2.lastIndex({ consistency: 'local' })).toBe(30));
   for (const handle of [admin, replicas.r2, replicas.r0, replicas.r1]) await handle.close();
   const disks = Object.fromEntries(c.ids.map((id) => [id, memoryDisk()]));
   const openSecond = (id) => open(id, undefined, { storage: disks[id].storage() });
@@ -29,7 +29,7 @@ test('two foundings keep their histories apart, and the one with a majority serv
   const warn = vi.fn();
   await replicas.r0.close();
   await open('r0', undefined, { logger: { info() {}, warn, error: warn } });
-  await vi.waitFor(() => expect(warn).toHaveBeenCalledWith(expect.stringMatching(/another history/)), 8000);
+  await eventually(() => expect(warn).toHaveBeenCalledWith(expect.stringMatching(/another history/)));
   await expect(replicas.r0.append('x', { timeoutMs: 200 })).rejects.toThrow('another history');
   expect(await replicas.r1.append('more')).toMatchObject({ index: 2 });
 

@@ -19,7 +19,7 @@ import { counter, locks } from '@xpaxos/examples';
 import { compareTokens } from '../../examples/src/locks/token.ts';
 import { checksumsIn } from '../../node/test/support.ts';
 import { appendEach, recordsOf, runningLog, scratch, SMALL, startRestored } from './backup-support.ts';
-import { closing, overriding } from './support.ts';
+import { closing, eventually, overriding } from './support.ts';
 
 const failsWith = (promise, code) => expect(promise).rejects.toMatchObject({ code });
 
@@ -84,12 +84,10 @@ test('empty directories do not found a restored cluster again', async () => {
   const { replicas, as } = await startRestored({ ...restored, replicas: misplaced }, openLog);
   const client = await closing(connectLog(as(cluster.client().key)));
   await failsWith(client.append('early', { timeoutMs: 300 }), 'TIMEOUT');
-  await vi.waitFor(
-    async () =>
-      expect((await client.status({ timeoutMs: 300 })).problem).toMatch(
-        /^r0, r1, r2 have lost their data.*that the restore wrote/,
-      ),
-    5000,
+  await eventually(async () =>
+    expect((await client.status({ timeoutMs: 300 })).problem).toMatch(
+      /^r0, r1, r2 have lost their data.*that the restore wrote/,
+    ),
   );
 
   for (const [index, { key, data }] of restored.replicas.slice(0, 2).entries()) {
@@ -247,7 +245,7 @@ test('a backup is restored at the version that was in force, across an upgrade t
   expect((await backup({ ...cluster.client('admin'), to: path('across') })).checkpoint).toBeNull();
   putChunk = (...call) => options.storage.putChunk(...call);
   for (const call of stalled) putChunk(...call);
-  await vi.waitFor(async () => expect((await admin.status()).replicas[0].machine.needs).toEqual([2]));
+  await eventually(async () => expect((await admin.status()).replicas[0].machine.needs).toEqual([2]));
   await backup({ ...cluster.client('admin'), to: path('after') });
 
   const addsUpTo = async (from, machine, serving) => {

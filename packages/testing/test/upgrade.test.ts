@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { defineMachine } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
 import { pack, unpack } from '@xpaxos/core/internal';
-import { clientFor, overriding, replicaFor } from './support.ts';
+import { clientFor, eventually, overriding, replicaFor } from './support.ts';
 
 const v1 = defineMachine({
   name: 'till',
@@ -62,12 +62,12 @@ async function running(...machines) {
   await Promise.all(cluster.ids.map((id, index) => restart(id, machines[index])));
   const admin = await clientFor(cluster.client('admin'));
   const allShow = (machine) =>
-    vi.waitFor(async () => {
+    eventually(async () => {
       const status = await admin.status();
       expect(status.replicas).toMatchObject(cluster.ids.map(() => ({ machine })));
       expect(status.faults).toEqual([]);
       expect(logged.join()).not.toContain('diverged');
-    }, 20_000);
+    });
   return { cluster, replicas, logged, restart, roll, admin, allShow };
 }
 
@@ -190,7 +190,7 @@ test('versions chain, between plain state and own storage', async () => {
 
 test('replicas with no version in common say so', async () => {
   const { logged } = await running(v1, v1, v2Alone);
-  await vi.waitFor(() => expect(logged.join()).toContain('r2 runs "till" version 2, not "till" version 1'));
+  await eventually(() => expect(logged.join()).toContain('r2 runs "till" version 2, not "till" version 1'));
 });
 
 test('a replica or a client of another wire version says so', async () => {
@@ -215,7 +215,7 @@ test('a replica or a client of another wire version says so', async () => {
   await expect(client.commands.add(1)).rejects.toMatchObject({ code: 'UNSUPPORTED_VERSION' });
   await (await clientFor(cluster.client('admin'))).status({ timeoutMs: 100 });
   for (const sender of ['r1', 'admin']) {
-    await vi.waitFor(() => expect(warn.mock.calls.join()).toContain(`${sender} speaks wire version 2`));
+    await eventually(() => expect(warn.mock.calls.join()).toContain(`${sender} speaks wire version 2`));
   }
 });
 

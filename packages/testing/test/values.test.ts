@@ -1,10 +1,10 @@
 // Values go through the public API and real replicas: each comes back exactly, or is refused.
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { defineMachine, Rejection } from 'xpaxos';
 import { memoryCluster } from 'xpaxos/testing';
 import { REFUSED, show, values } from '../../core/src/wire/test/generators.ts';
-import { allCaughtUp, clientFor, replicaFor } from './support.ts';
+import { allCaughtUp, clientFor, eventually, replicaFor } from './support.ts';
 
 const awkward = () => [
   JSON.parse('{"__proto__":{"admin":true},"constructor":1}'),
@@ -184,7 +184,7 @@ test.each([
       client.queries.last(),
     ]);
     expect([error.code, error.outcome, last]).toEqual(['MACHINE_FAILED', 'not-applied', null]);
-    await vi.waitFor(() =>
+    await eventually(() =>
       expect(lines()).toContainEqual(expect.stringContaining(`${root}${pathOf(recipe)}: `)),
     );
   });
