@@ -1,6 +1,7 @@
 import {
   checkEvidence,
   checkReceipt,
+  harmless,
   LogHandle,
   logMachine,
   MachineHandle,
@@ -48,14 +49,14 @@ type Wiring = Omit<Parameters<typeof startClient>[0], 'machine'>;
 
 function wire(options: HandleOptions | undefined): Wiring {
   if (!options) throw new XPaxosError('BAD_CONFIG', 'The options are missing. Pass { cluster, key }.');
-  const { crypto = nobleCrypto, transport = browserTransport(), logger } = options;
+  const { crypto = nobleCrypto, transport = browserTransport() } = options;
   return {
     cluster: loadCluster(options.cluster, crypto),
     key: loadKey(options.key),
     transport,
     clock: browserClock,
     crypto,
-    logger,
+    logger: harmless(options.logger),
   };
 }
 

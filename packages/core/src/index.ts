@@ -12,7 +12,7 @@ export { LogHandle } from './api/log-handle.ts';
 export { MachineHandle } from './api/machine-handle.ts';
 export { newKey } from './api/members/membership.ts';
 export { checkReceipt } from './api/records.ts';
-export { entryLogger, LOG_EVENTS, logEvent } from './log-events.ts';
+export { entryLogger, harmless, LOG_EVENTS, logEvent } from './log-events.ts';
 export { logMachine } from './machine/log-machine.ts';
 export { startClient, startReplica } from './api/start.ts';
 export { systemClock } from './system-clock.ts';

@@ -1,4 +1,7 @@
+import { XPaxosError } from './errors.ts';
 import type { LogEntry, Logger } from './ports.ts';
+
+const LEVELS = ['info', 'warn', 'error'] as const;
 
 /** Every event with its level. The names are stable, and docs/operating.md lists their fields. */
 export const LOG_EVENTS = {
@@ -33,6 +36,25 @@ export function entryLogger(entry: (logged: LogEntry) => void): Logger {
   const at = (level: LogEntry['level']) => (message: string) =>
     entry({ level, event: 'message', message, fields: {} });
   return { entry, info: at('info'), warn: at('warn'), error: at('error') };
+}
+
+/** All replicas may share the logger's fault, such as a full disk, and none may stop for it. */
+export function harmless(logger: Logger | undefined): Logger | undefined {
+  if (logger === undefined) return undefined;
+  if (LEVELS.some((level) => typeof (logger as Partial<Logger> | null)?.[level] !== 'function')) {
+    throw new XPaxosError(
+      'BAD_CONFIG',
+      '"logger" must have the methods info, warn and error, as console does.',
+    );
+  }
+  return entryLogger((logged) => {
+    try {
+      if (logger.entry) logger.entry(logged);
+      else logger[logged.level](logged.message);
+    } catch {
+      // There is nowhere left to report it.
+    }
+  });
 }
 
 export function logEvent(

@@ -1,4 +1,4 @@
-import { checkEvidence, checkReceipt, LogHandle, logMachine, MachineHandle } from '@xpaxos/core';
+import { checkEvidence, checkReceipt, harmless, LogHandle, logMachine, MachineHandle } from '@xpaxos/core';
 import { startClient, startReplica, systemClock, XPaxosError } from '@xpaxos/core';
 import type { AnyMachine, Client, Crypto, Fault, Log, Logger, LogRecord, LogReplica } from '@xpaxos/core';
 import type { Replica, Storage, Transport } from '@xpaxos/core';
@@ -10,7 +10,7 @@ import {
   type HttpServer,
   type TlsFiles,
 } from '@xpaxos/transport-ws';
-import { harmless, refuseUnknownOptions } from './check-options.ts';
+import { refuseUnknownOptions } from './check-options.ts';
 import { loadCluster, loadKey, type ClusterSource, type KeySource } from './config-files.ts';
 
 export interface HandleOptions {

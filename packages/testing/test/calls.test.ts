@@ -245,6 +245,16 @@ test('a pardon waits for replicas that are about to be dialed again', async () =
   expect(await pardoned).toBeUndefined();
 });
 
+test("a client's logger hears once of a replica that it cannot reach, and may throw", async () => {
+  const { cluster, replicas } = await start();
+  await replicas[2].close();
+  const entry = vi.fn(() => expect.unreachable());
+  const client = await clientFor({ ...cluster.client(), logger: { ...console, entry } });
+  expect(await client.commands.add(1)).toBe(1);
+  await sleep(300);
+  expect(entry.mock.calls).toMatchObject([[{ event: 'peer_unreachable', fields: { peer: 'r2' } }]]);
+});
+
 test('printing a handle sends no call', async () => {
   const { client } = await start();
   const kinds = [];

@@ -41,7 +41,7 @@ export async function startClient<Handle extends BaseHandle>(
   HandleClass: new (parts: HandleParts) => Handle,
   stack: Stack = XPAXOS,
 ): Promise<Handle> {
-  const { cluster, transport, crypto, clock, machine } = options;
+  const { cluster, transport, crypto, clock, machine, logger } = options;
   const signer = crypto.signer(options.key.secretKey);
   const verifier = stack.verifier(cluster, crypto, signer.publicKey);
   if (!verifier.roster.callerOf(signer.publicKey)) {
@@ -55,6 +55,7 @@ export async function startClient<Handle extends BaseHandle>(
     verifier,
     clock,
     machine,
+    logger,
     membersChanged: (members) => transport.update(members),
   });
   await transport.start(

@@ -1,5 +1,6 @@
 import type { XPaxosError } from '../errors.ts';
-import type { Link, LinkEvents, Transport } from '../ports.ts';
+import { logEvent } from '../log-events.ts';
+import type { Link, LinkEvents, Logger, Transport } from '../ports.ts';
 import type { ReplicaIndex } from '../protocol/groups.ts';
 import {
   decodeMessage,
@@ -17,6 +18,7 @@ const BUFFERED_WINDOWS_PER_LINK = 3;
 export interface RemoteOptions extends Omit<ClientOptions, 'send'> {
   /** For the transport. */
   readonly membersChanged?: Transport['update'];
+  readonly logger?: Logger | undefined;
 }
 
 /** A client that has links of its own. It follows the cluster from epoch to epoch. */
@@ -26,10 +28,12 @@ export class RemoteClient implements LinkEvents {
   /** Those whose other end is known to speak this wire version. */
   private readonly understood = new WeakSet<Link>();
   private readonly membersChanged: RemoteOptions['membersChanged'];
+  private readonly logger: Logger | undefined;
 
   constructor(options: RemoteOptions) {
     this.core = new ClientCore({ ...options, send: (to, message) => this.send(to, message) });
     this.membersChanged = options.membersChanged;
+    this.logger = options.logger;
   }
 
   opened(link: Link): void {
@@ -44,7 +48,7 @@ export class RemoteClient implements LinkEvents {
     if (from === undefined) return;
     if (message) this.understood.add(link);
     const mismatch = !this.understood.has(link) && wireMismatch(frame, roster.nameOf(from));
-    if (mismatch) this.core.linkDown(from, mismatch);
+    if (mismatch) this.unreachable(from, mismatch);
     if (!message || !isForClient(message)) return;
     if (message.type === 'epochs') return this.follow(message);
     if (message.type === 'hello' && message.fingerprint === roster.fingerprint)
@@ -64,6 +68,10 @@ export class RemoteClient implements LinkEvents {
   }
 
   unreachable(replica: ReplicaIndex, reason: XPaxosError): void {
+    const { code, message } = reason;
+    const peer = this.core.options.verifier.roster.nameOf(replica);
+    if (this.core.router.problemWith(replica)?.message !== message)
+      logEvent(this.logger, 'peer_unreachable', message, { peer, code });
     this.core.linkDown(replica, reason);
   }
 
