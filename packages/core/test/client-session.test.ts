@@ -26,10 +26,10 @@ test('a replayed deferral does not take a bundle out of its wait, and a later on
 
 test.each([
   [200, 1024, 1, 0],
-  [1000, 1024, 4, 0],
-  [4000, 1024, 4, 0],
-  [5100, 1024, 5, 45],
-  [2000, 16, 2, 0],
+  [1000, 1024, 3, 0],
+  [4000, 1024, 3, 0],
+  [6100, 1024, 4, 36],
+  [4000, 16, 2, 0],
 ])('%i calls of %i bytes leave in %i bundles, and %i wait', (calls, bytes, bundles, waiting) => {
   const { roster, clientKeys } = clusterOf(3, { windowBytes: 6 * 2 ** 20, maxOperationBytes: 5 * 2 ** 20 });
   const session = new Session(clientKeys[0], new Verifier(roster, crypto), batchLimitsOf(roster.cluster));

@@ -2,8 +2,8 @@ import type { Cluster } from '../config/cluster.ts';
 import { BUNDLE_WEIGHT, ENTRY_WEIGHT, OPERATION_WEIGHT } from '../wire/limits.ts';
 import type { Call } from './call.ts';
 
-const BATCH_BYTES = 2 ** 20;
-const BATCH_CALLS = 1024;
+const BATCH_BYTES = 2 ** 21;
+const BATCH_CALLS = 2048;
 
 /** How much goes into one bundle or read. */
 export interface BatchLimits {

@@ -9,7 +9,7 @@ import type { Reply } from './check-reply.ts';
 
 const MAX_FLIGHTS = 32;
 /** With this many bundles under way, calls gather until they fill the next. */
-const EAGER_FLIGHTS = 4;
+const EAGER_FLIGHTS = 3;
 const LEAST_SHARE_OF_LIMIT = 1 / 4;
 
 /** A bundle that has no answer yet. */
