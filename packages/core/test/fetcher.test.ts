@@ -20,6 +20,10 @@ test('a peer that claims a log is asked first, but not again once it has failed 
       fetcher.pursue({ position, head: '' }, [0, 1, 2]);
   }
   expect(asked).toEqual([0, 1, 1, 2, 2, 4]);
+  // Its answer counts only within its turn, even if nobody else has been asked since.
+  expect(fetcher.hasAsked(4, 12)).toBe(false);
+  time.running--;
+  expect(fetcher.hasAsked(4, 12)).toBe(true);
 });
 
 test('a fetch is stuck only once peers that were in reach have had their turns', () => {

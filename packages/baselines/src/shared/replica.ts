@@ -141,7 +141,7 @@ export abstract class BaselineReplica implements Stepper {
       case 'checkpoint-damaged':
         return this.checkpoints.damaged(input.blocksLoading);
       case 'transfer-stalled':
-        return this.checkpoints.stalled(input.isBarren);
+        return this.checkpoints.stalled();
       default:
     }
   }

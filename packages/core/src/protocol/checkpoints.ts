@@ -35,8 +35,6 @@ export class Checkpoints {
   /** The latest stable one heard of. */
   private known: Checkpoint | undefined;
   private readonly offers = new Map<ReplicaIndex, Checkpoint>();
-  /** The digests of those that did not come, though a majority was in reach. */
-  private readonly withheld = new Set<string>();
   private stalls = 0;
   /** Those that a restart might load: the last that is surely on disk, and those being written. */
   private loadable: Checkpoint[];
@@ -119,7 +117,8 @@ export class Checkpoints {
     if (isRenewed) return this.stabilize(checkpoint);
     // Beside a liar every correct voter is in reach, and would have offered the log or something better by now.
     const isLastResort = isNeeded && isStuck && this.context.isVoter && position > positionOf(this.known);
-    if (!this.isTrusted(checkpoint) && (!isLastResort || this.pursueOffer())) return;
+    this.offers.delete(from);
+    if (!this.isTrusted(checkpoint) && (!isLastResort || this.hasBetterOffer)) return;
     this.offers.set(from, checkpoint);
     const isLatest = position > positionOf(this.known);
     if (isLatest) {
@@ -134,9 +133,8 @@ export class Checkpoints {
   }
 
   /** A checkpoint can be stable and yet held only by a dead or lying peer, so each peer's own gets a turn. */
-  stalled(isWithheld: boolean): void {
+  stalled(): void {
     const { others, state, suspicion } = this.context;
-    if (isWithheld && this.transfer) this.withheld.add(this.transfer.checkpoint.manifest.digest);
     const peer = others[this.stalls++ % others.length]!;
     if (!this.transfer?.replacesState || !suspicion.isConnected(peer)) return;
     const offered = this.offers.get(peer);
@@ -206,22 +204,21 @@ export class Checkpoints {
     return checkpoint && epochOf(checkpoint.votes) < epoch ? checkpoint.manifest : undefined;
   }
 
+  /** The log stays missing for as long as such a one takes to come, and nothing tells a slow peer from a liar. */
+  private get hasBetterOffer(): boolean {
+    const { state, suspicion } = this.context;
+    const reached = Math.max(positionOf(state.checkpoint), this.detector.lastApplied);
+    return [...this.offers].some(
+      ([peer, offer]) => positionOf(offer) > reached && suspicion.isConnected(peer),
+    );
+  }
+
   private isTrusted({ manifest: { digest }, votes }: Checkpoint): boolean {
     const recent = [...this.votes.values()].flat().filter((vote) => vote.digest === digest);
     return (
       [...this.own, this.known?.manifest].some((manifest) => manifest?.digest === digest) ||
       this.context.verifier.areEnoughSeated([...votes.statements, ...recent])
     );
-  }
-
-  /** Says whether a checkpoint that is trusted may yet come. The log is missing for as long as that one takes. */
-  private pursueOffer(): boolean {
-    const reached = Math.max(positionOf(this.context.state.checkpoint), this.detector.lastApplied);
-    const offer = [...this.offers.values()].find(
-      ({ manifest }) => manifest.position > reached && !this.withheld.has(manifest.digest),
-    );
-    if (offer && !this.transfer?.replacesState) this.fetch(offer, true);
-    return offer !== undefined;
   }
 
   private isRenewal({ manifest, votes }: Checkpoint): boolean {
@@ -301,7 +298,6 @@ export class Checkpoints {
   private adopt(checkpoint: Checkpoint, floor: Floor): void {
     const { effects, state } = this.context;
     this.own = this.own.filter(({ position }) => position > positionOf(checkpoint));
-    this.withheld.clear();
     this.loadable.push(checkpoint);
     effects.persist(state.restate(checkpoint, floor));
     effects.whenDurable(() => {

@@ -54,7 +54,9 @@ export class Fetcher {
 
   /** Whether `peer` was asked for entries that a checkpoint at `position` would replace. */
   hasAsked(peer: ReplicaIndex, position: number): boolean {
-    return this.pursuit?.request?.source === peer && this.pursuit.reached.position <= position;
+    const { pursuit } = this;
+    const isOpen = pursuit?.request?.source === peer && this.context.time.running < pursuit.request.deadline;
+    return isOpen && pursuit.reached.position <= position;
   }
 
   linkLost(peer: ReplicaIndex): void {

@@ -31,7 +31,7 @@ export type Input =
   | { readonly type: 'loaded'; readonly manifest: Manifest }
   /** Every chunk of the manifest with this digest is on disk. */
   | { readonly type: 'fetched'; readonly digest: string }
-  | { readonly type: 'transfer-stalled'; readonly isBarren: boolean }
+  | { readonly type: 'transfer-stalled' }
   | { readonly type: 'checkpoint-damaged'; readonly blocksLoading: boolean }
   | { readonly type: 'entries-damaged'; readonly entries: readonly StoredEntry[] }
   /** Pending input has been read and no write is under way. */

@@ -126,7 +126,7 @@ export class Protocol implements Stepper {
       case 'fetched':
         return this.checkpoints.fetched(input.digest);
       case 'transfer-stalled':
-        return this.checkpoints.stalled(input.isBarren && this.catchUp.fetcher.isStuck);
+        return this.checkpoints.stalled();
       case 'checkpoint-damaged':
         return this.checkpoints.damaged(input.blocksLoading);
       case 'entries-damaged':

@@ -28,8 +28,8 @@ export interface Goal {
   readonly hashes: readonly Hash[];
   /** Those of them that name pages, which are then wanted too. */
   readonly lists: readonly Hash[];
-  /** Repeats for as long as too few chunks come. `isBarren` if the peers gave none at all. */
-  stalled(isBarren: boolean): void;
+  /** Repeats for as long as too few chunks come. */
+  stalled(): void;
   reached(): void;
 }
 
@@ -48,7 +48,7 @@ export class ChunkTransfer {
   private readonly requested = new Map<Hash, { readonly peer: ReplicaIndex; readonly at: number }>();
   private readonly atDisk = new Set<Hash>();
   private readonly benchedUntil = new Map<ReplicaIndex, number>();
-  private period = { began: 0, chunks: 0, isBarren: true };
+  private period = { began: 0, chunks: 0 };
 
   constructor(parts: TransferParts) {
     this.parts = parts;
@@ -57,7 +57,7 @@ export class ChunkTransfer {
   /** In place of any other goal. */
   pursue(goal: Goal | undefined): void {
     this.goal = goal;
-    this.period = { began: this.parts.clock.monotonic(), chunks: 0, isBarren: true };
+    this.period = { began: this.parts.clock.monotonic(), chunks: 0 };
     this.lacking = new Set(goal?.hashes);
     this.unchecked = new Set(goal?.hashes);
     this.missing = new Set();
@@ -76,7 +76,6 @@ export class ChunkTransfer {
       this.requested.delete(hash);
       this.missing.delete(hash);
       this.atDisk.add(hash);
-      this.period.isBarren = false;
       chunks.put(hash, chunk, (error) => this.diskCallEnded(hash, error ?? chunk));
     } else if (isAsked) this.takeBack(hash, from, chunk ? TIMEOUT_IN_DELTAS : 1);
     this.advance();
@@ -88,8 +87,8 @@ export class ChunkTransfer {
     if (!goal) return;
     const now = this.parts.clock.monotonic();
     if (now - this.period.began > STALL_IN_DELTAS * this.parts.deltaMs) {
-      if (this.period.chunks * CHUNK_BYTES < 2 * this.parts.windowBytes) goal.stalled(this.period.isBarren);
-      this.period = { began: now, chunks: 0, isBarren: true };
+      if (this.period.chunks * CHUNK_BYTES < 2 * this.parts.windowBytes) goal.stalled();
+      this.period = { began: now, chunks: 0 };
     }
     const peers = this.parts.peers();
     const isIdle = (peer: ReplicaIndex): boolean => !this.benchedUntil.has(peer) && this.openAt(peer) === 0;

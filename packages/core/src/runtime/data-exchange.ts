@@ -98,7 +98,7 @@ export class DataExchange {
       manifest && {
         hashes: manifest.chunks,
         lists: listsOf(manifest),
-        stalled: (isBarren) => engine.inputLater({ type: 'transfer-stalled', isBarren }),
+        stalled: () => engine.inputLater({ type: 'transfer-stalled' }),
         reached: () => engine.inputLater({ type: 'fetched', digest: manifest.digest }),
       },
     );

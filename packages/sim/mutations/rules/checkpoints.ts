@@ -53,7 +53,7 @@ export const CHECKPOINTS: readonly Rule[] = [
   },
   {
     name: 'wait-for-one-checkpoint',
-    patches: [patch('protocol/replica', 'return this.checkpoints.stalled(', 'return void (')],
+    patches: [patch('protocol/replica', 'return this.checkpoints.stalled();', 'return;')],
     scenario: [
       'transfer',
       'a transfer turns from a stable checkpoint that nobody serves to one that a peer holds',

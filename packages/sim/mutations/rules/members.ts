@@ -66,23 +66,20 @@ export const MEMBERS: readonly Rule[] = [
   },
   {
     name: 'last-resort-in-a-transfer',
-    patches: [patch('protocol/checkpoints', '|| this.pursueOffer()', '')],
+    patches: [patch('protocol/checkpoints', '|| this.hasBetterOffer', '')],
     scenario: ['members', 'nor can it slip a later one into a long transfer to a voter'],
     harm: violation('determinism', 'no-false-accusation'),
   },
   {
-    name: 'slow-counts-as-withheld',
-    patches: [patch('protocol/replica', 'input.isBarren &&', '')],
-    scenario: ['members', 'nor can it slip a later one into a long transfer to a voter'],
-    harm: violation('determinism', 'no-false-accusation'),
+    name: 'wait-for-any-offer',
+    patches: [patch('protocol/checkpoints', '> reached && suspicion.isConnected(peer)', '> reached')],
+    scenario: ['members', 'a better checkpoint is waited for only while a peer offers it'],
+    harm: violation('progress'),
   },
   {
-    name: 'wait-for-withheld',
-    patches: [patch('protocol/checkpoints', '&& !this.withheld.has(manifest.digest)', '')],
-    scenario: [
-      'members',
-      'a trusted checkpoint that a liar withholds does not keep a voter from the only one to be had',
-    ],
+    name: 'keep-old-offers',
+    patches: [patch('protocol/checkpoints', 'this.offers.delete(from);', '')],
+    scenario: ['members', 'a better checkpoint is waited for only while a peer offers it'],
     harm: violation('progress'),
   },
   {

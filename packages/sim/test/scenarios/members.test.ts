@@ -217,31 +217,35 @@ test('nor can it slip a later one into a long transfer to a voter', () => {
   expectWhole(stage);
 });
 
-test('a trusted checkpoint that a liar withholds does not keep a voter from the only one to be had', () => {
+test('a better checkpoint is waited for only while a peer offers it', () => [true, false].forEach(endOffer));
+
+function endOffer(byCrash: boolean) {
   const stage = Stage.open({ ...OFTEN, replicas: 1 });
   reconfigure(stage, 'r0', 'r1 r2');
   stage.powerOff(2);
   passCheckpoints(stage, 1);
-  const checkpoint = stage.host(0).state!.checkpoint!;
+  let offered = stage.host(0).state!.checkpoint!;
   passCheckpoints(stage, 2);
-  const { crypto } = stage.world;
-  const claim = { ...checkpoint.manifest, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
-  const vote = () => new Verifier(stage.world.roster, crypto).sign(stage.host(1).signer, 1, claim);
+  const claim = { ...offered.manifest, kind: 'CHECKPOINT', view: 1, startView: 0 } as const;
+  const vote = () =>
+    new Verifier(stage.world.roster, stage.world.crypto).sign(stage.host(1).signer, 1, claim);
   stage.referee.byzantine.add(1);
   stage.rewrite({ from: 1, type: 'statement' }, (message) =>
     message.statement.kind === 'CHECKPOINT' ? [] : [message],
   );
   stage.rewrite({ from: 1, type: 'checkpoint' }, (message) => [
     { type: 'statement', statement: vote() },
-    { ...message, checkpoint },
+    { ...message, checkpoint: offered },
   ]);
   stage.drop({ from: 1, type: 'chunk' });
   propose(stage, changeTo(stage, 'r0 r1 r2'))();
   stage.powerOn(2);
+  stage.wait(40);
+  expect(stableAt(stage, 2)).toBeLessThan(offered.manifest.position);
+  if (byCrash) stage.crash(1);
+  else offered = stage.host(0).state!.checkpoint!;
   stage.runUntil(() => stableAt(stage, 2) === stableAt(stage, 0));
-  const tried = stage.noted(2, 'transfer').map(({ manifest }) => manifest?.digest);
-  expect(tried, 'those that it tried').toContain(checkpoint.manifest.digest);
-});
+}
 
 test('a cluster grows although only its old voter has the latest checkpoint', () => {
   const stage = Stage.open({ ...OFTEN, replicas: 1 });
