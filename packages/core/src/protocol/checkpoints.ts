@@ -19,6 +19,8 @@ interface Transfer {
   readonly checkpoint: Checkpoint;
   /** Whether the machine's state is to be replaced by it, or only damaged chunks mended. */
   readonly replacesState: boolean;
+  /** It is not trusted, so it is not `known` until it is installed, and gives way to any that is. */
+  readonly isLastResort: boolean;
 }
 
 function positionOf(checkpoint: Checkpoint | undefined): number {
@@ -115,10 +117,12 @@ export class Checkpoints {
     const isRenewed = this.isRenewal(checkpoint);
     if ((position <= positionOf(state.checkpoint) && !isRenewed) || !verifier.checkpoint(checkpoint)) return;
     if (isRenewed) return this.stabilize(checkpoint);
-    // Beside a liar every correct voter is in reach, and would have offered the log or something better by now.
-    const isLastResort = isNeeded && isStuck && this.context.isVoter && position > positionOf(this.known);
-    this.offers.delete(from);
-    if (!this.isTrusted(checkpoint) && (!isLastResort || this.hasBetterOffer)) return;
+    if (!this.isTrusted(checkpoint)) {
+      this.offers.delete(from);
+      // Beside a liar every correct voter is in reach, and would have offered the log or something better by now.
+      if (isNeeded && isStuck && this.context.isVoter) this.resortTo(checkpoint);
+      return;
+    }
     this.offers.set(from, checkpoint);
     const isLatest = position > positionOf(this.known);
     if (isLatest) {
@@ -126,9 +130,10 @@ export class Checkpoints {
       this.review();
     }
     // Peers keep only their latest, so a transfer follows it. Chunks that the two share are not fetched again.
-    const isWanted = this.transfer?.replacesState
-      ? isLatest
-      : isNeeded && position > this.detector.lastApplied;
+    const isWanted =
+      this.transfer?.replacesState && !this.transfer.isLastResort
+        ? isLatest
+        : (isNeeded || this.transfer?.isLastResort) && position > this.detector.lastApplied;
     if (isWanted && position > positionOf(state.checkpoint)) this.fetch(checkpoint, true);
   }
 
@@ -180,6 +185,7 @@ export class Checkpoints {
       ) {
         return effects.emit({ type: 'anarchy', position: manifest.position });
       }
+      if (manifest.position > positionOf(this.known)) this.known = transfer.checkpoint;
       this.adopt(transfer.checkpoint, manifest);
       this.context.finalize(manifest);
     }
@@ -204,13 +210,19 @@ export class Checkpoints {
     return checkpoint && epochOf(checkpoint.votes) < epoch ? checkpoint.manifest : undefined;
   }
 
-  /** The log stays missing for as long as such a one takes to come, and nothing tells a slow peer from a liar. */
-  private get hasBetterOffer(): boolean {
+  /** A better one goes first for as long as it is offered, since nothing tells a slow peer from a liar. */
+  private resortTo(checkpoint: Checkpoint): void {
     const { state, suspicion } = this.context;
     const reached = Math.max(positionOf(state.checkpoint), this.detector.lastApplied);
-    return [...this.offers].some(
+    const coming = this.transfer?.replacesState ? positionOf(this.transfer.checkpoint) : 0;
+    const better = [...this.offers].find(
       ([peer, offer]) => positionOf(offer) > reached && suspicion.isConnected(peer),
     );
+    if (better) {
+      if (coming === 0) this.fetch(better[1], true);
+    } else if (positionOf(checkpoint) > Math.max(reached, coming, positionOf(this.known))) {
+      this.fetch(checkpoint, true, true);
+    }
   }
 
   private isTrusted({ manifest: { digest }, votes }: Checkpoint): boolean {
@@ -242,9 +254,9 @@ export class Checkpoints {
     effects.emit({ type: 'load', manifest });
   }
 
-  private fetch(checkpoint: Checkpoint, replacesState: boolean): void {
+  private fetch(checkpoint: Checkpoint, replacesState: boolean, isLastResort = false): void {
     const isUnderWay = this.transfer?.checkpoint.manifest.digest === checkpoint.manifest.digest;
-    this.transfer = { checkpoint, replacesState };
+    this.transfer = { checkpoint, replacesState, isLastResort };
     if (isUnderWay) return;
     this.context.effects.emit({ type: 'transfer', manifest: checkpoint.manifest });
     this.collectChunks();

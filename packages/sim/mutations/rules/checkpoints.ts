@@ -65,7 +65,7 @@ export const CHECKPOINTS: readonly Rule[] = [
     patches: [
       patch(
         'protocol/checkpoints',
-        'isNeeded && position >',
+        '(isNeeded || this.transfer?.isLastResort) && position >',
         'isNeeded && position === positionOf(this.known) && position >',
       ),
     ],

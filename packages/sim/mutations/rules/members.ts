@@ -60,15 +60,26 @@ export const MEMBERS: readonly Rule[] = [
   },
   {
     name: 'trust-old-voters',
-    patches: [patch('protocol/checkpoints', '!this.isTrusted(checkpoint) &&', 'false &&')],
+    patches: [patch('protocol/checkpoints', 'if (!this.isTrusted(checkpoint))', 'if (false)')],
     scenario: ['members', 'a founder that once was the only voter cannot pass off a checkpoint of that time'],
     harm: violation('determinism', 'no-false-accusation'),
   },
   {
     name: 'last-resort-in-a-transfer',
-    patches: [patch('protocol/checkpoints', '|| this.hasBetterOffer', '')],
+    patches: [
+      patch('protocol/checkpoints', 'if (better) {', 'if (false) {'),
+      patch('protocol/checkpoints', '|| this.transfer?.isLastResort', ''),
+    ],
     scenario: ['members', 'nor can it slip a later one into a long transfer to a voter'],
     harm: violation('determinism', 'no-false-accusation'),
+  },
+  {
+    name: 'keep-the-last-resort',
+    patches: [
+      patch('protocol/checkpoints', 'this.fetch(checkpoint, true, true);', 'this.fetch(checkpoint, true);'),
+    ],
+    scenario: ['members', 'a last resort that is under way gives way to a checkpoint that is trusted'],
+    harm: /^AssertionError: the checkpoint of r2/,
   },
   {
     name: 'wait-for-any-offer',

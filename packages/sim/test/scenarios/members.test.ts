@@ -196,7 +196,8 @@ test('a founder that once was the only voter cannot pass off a checkpoint of tha
   expectWhole(stage);
 });
 
-test('nor can it slip a later one into a long transfer to a voter', () => {
+/** r2 comes back behind a checkpoint, and r0 has forged one just after it. */
+function openWithLaterForgery() {
   const stage = Stage.open({ checkpointBytes: 96 * KIB, replicas: 1 });
   reconfigure(stage, 'r0', 'r1 r2');
   stage.powerOff(2);
@@ -204,17 +205,46 @@ test('nor can it slip a later one into a long transfer to a voter', () => {
   idle(stage);
   propose(stage, changeTo(stage, 'r0 r1 r2'))();
   stage.wait(2);
-  const { position, digest, chunks } = manifestOf(stage, 0)!;
-  forgeAsFounder(stage, { position: position + 1, head: stage.host(0).state!.log.at(position + 1)!.head });
-  const release = stage.rewrite({ to: 2, type: 'chunk' }, (message) =>
-    message.hash === chunks.at(-1) ? [] : [message],
-  );
+  const checkpoint = stage.host(1).state!.checkpoint!;
+  const position = checkpoint.manifest.position + 1;
+  forgeAsFounder(stage, { position, head: stage.host(0).state!.log.at(position)!.head });
   stage.powerOn(2);
-  stage.wait(28);
-  release();
+  return { stage, checkpoint };
+}
+
+function expectToInstall(stage: Stage, { position, digest }) {
   stage.runUntil(() => stableAt(stage, 2) >= position);
   expect(manifestOf(stage, 2)!.digest, 'the checkpoint of r2').toBe(digest);
   expectWhole(stage);
+}
+
+test('nor can it slip a later one into a long transfer to a voter', () => {
+  const {
+    stage,
+    checkpoint: { manifest },
+  } = openWithLaterForgery();
+  const release = stage.rewrite({ to: 2, type: 'chunk' }, (message) =>
+    message.hash === manifest.chunks.at(-1) ? [] : [message],
+  );
+  stage.wait(28);
+  release();
+  expectToInstall(stage, manifest);
+});
+
+test('a last resort that is under way gives way to a checkpoint that is trusted', () => {
+  const { stage, checkpoint } = openWithLaterForgery();
+  const [offers, chunks] = (['checkpoint', 'chunk'] as const).map((type) =>
+    stage.drop({ from: type === 'chunk' ? undefined : 1, to: 2, type }),
+  );
+  stage.wait(2);
+  // Offered once by the liar, the true one is no news later.
+  stage.send(stage.host(0), [stage.host(2)], { type: 'checkpoint', checkpoint, isNeeded: false });
+  const isComing = ({ manifest }) => manifest?.position === checkpoint.manifest.position + 1;
+  stage.runUntil(() => stage.noted(2, 'transfer').some(isComing));
+  offers();
+  stage.wait(2);
+  chunks();
+  expectToInstall(stage, checkpoint.manifest);
 });
 
 test('a better checkpoint is waited for only while a peer offers it', () => [true, false].forEach(endOffer));
@@ -235,13 +265,16 @@ function endOffer(byCrash: boolean) {
   );
   stage.rewrite({ from: 1, type: 'checkpoint' }, (message) => [
     { type: 'statement', statement: vote() },
-    { ...message, checkpoint: offered },
+    { ...message, checkpoint: offered, isNeeded: false },
   ]);
   stage.drop({ from: 1, type: 'chunk' });
   propose(stage, changeTo(stage, 'r0 r1 r2'))();
   stage.powerOn(2);
   stage.wait(40);
   expect(stableAt(stage, 2)).toBeLessThan(offered.manifest.position);
+  expect(stage.noted(2, 'transfer').map(({ manifest }) => manifest?.digest)).toContain(
+    offered.manifest.digest,
+  );
   if (byCrash) stage.crash(1);
   else offered = stage.host(0).state!.checkpoint!;
   stage.runUntil(() => stableAt(stage, 2) === stableAt(stage, 0));
