@@ -170,11 +170,12 @@ export class Checkpoints {
     if (checkpoint && (blocksLoading || !this.transfer)) this.fetch(checkpoint, blocksLoading);
   }
 
-  /** Every chunk of the wanted checkpoint is on disk. */
-  fetched(digest: string): void {
+  /** Every chunk of the wanted checkpoint is on disk. `isStuck` as for `receive`. */
+  fetched(digest: string, isStuck = false): void {
     const { effects, state, suspicion } = this.context;
     const { transfer } = this;
     if (transfer?.checkpoint.manifest.digest !== digest) return;
+    if (transfer.isLastResort && !isStuck) return this.endTransfer();
     this.transfer = undefined;
     if (!transfer.replacesState) return;
     const { manifest } = transfer.checkpoint;
@@ -220,7 +221,7 @@ export class Checkpoints {
     );
     if (better) {
       if (coming === 0) this.fetch(better[1], true);
-    } else if (positionOf(checkpoint) > Math.max(reached, coming, positionOf(this.known))) {
+    } else if (positionOf(checkpoint) > Math.max(reached, coming)) {
       this.fetch(checkpoint, true, true);
     }
   }

@@ -24,7 +24,7 @@ export class Fetcher {
   private readonly discredited = new Set<ReplicaIndex>();
   private unsyncedWeight = 0;
   /** The highest entry that is missing, and how long it was asked for. It outlasts a change of target. */
-  private gap: { readonly position: number; waited: number } | undefined;
+  private gap: { readonly position: number; waited: number; isStuck: boolean } | undefined;
   private pursuedAt = 0;
 
   constructor(context: Context) {
@@ -34,9 +34,7 @@ export class Fetcher {
 
   /** Whether every peer has had its turn, and none gave the next entry. */
   get isStuck(): boolean {
-    const { others, state, suspicion } = this.context;
-    const { gap } = this;
-    return !!gap && gap.position > state.log.floor.position && gap.waited > others.length * suspicion.timeout;
+    return !!this.gap?.isStuck && this.gap.position > this.context.state.log.floor.position;
   }
 
   /** For the answer to a fetch. */
@@ -117,8 +115,11 @@ export class Fetcher {
     const voters = others.filter((peer) => peer < roster.n && suspicion.isConnected(peer));
     const elapsed = time.running - this.pursuedAt;
     this.pursuedAt = time.running;
-    if (this.gap?.position !== position || voters.length < roster.t) this.gap = { position, waited: 0 };
+    if (this.gap?.position !== position || voters.length < roster.t)
+      this.gap = { position, waited: 0, isStuck: false };
     else if (elapsed <= suspicion.timeout / 2) this.gap.waited += elapsed;
+    // A timeout that doubles later does not undo the turns.
+    this.gap.isStuck ||= this.gap.waited > others.length * suspicion.timeout;
   }
 
   private request(pursuit: Pursuit): void {

@@ -124,7 +124,7 @@ export class Protocol implements Stepper {
         this.checkpoints.loaded();
         return this.detector.loaded(input.manifest);
       case 'fetched':
-        return this.checkpoints.fetched(input.digest);
+        return this.checkpoints.fetched(input.digest, this.catchUp.fetcher.isStuck);
       case 'transfer-stalled':
         return this.checkpoints.stalled();
       case 'checkpoint-damaged':

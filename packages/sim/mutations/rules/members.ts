@@ -82,6 +82,12 @@ export const MEMBERS: readonly Rule[] = [
     harm: /^AssertionError: the checkpoint of r2/,
   },
   {
+    name: 'last-resort-over-the-log',
+    patches: [patch('protocol/checkpoints', 'transfer.isLastResort && !isStuck', 'false')],
+    scenario: ['members', 'nor is it installed once a peer has given the log'],
+    harm: violation('determinism', 'no-false-accusation'),
+  },
+  {
     name: 'wait-for-any-offer',
     patches: [patch('protocol/checkpoints', '> reached && suspicion.isConnected(peer)', '> reached')],
     scenario: ['members', 'a better checkpoint is waited for only while a peer offers it'],

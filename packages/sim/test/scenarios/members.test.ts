@@ -197,15 +197,16 @@ test('a founder that once was the only voter cannot pass off a checkpoint of tha
 });
 
 /** r2 comes back behind a checkpoint, and r0 has forged one just after it. */
-function openWithLaterForgery() {
+function openWithLaterForgery(prepare: (stage: Stage) => void = () => undefined) {
   const stage = Stage.open({ checkpointBytes: 96 * KIB, replicas: 1 });
   reconfigure(stage, 'r0', 'r1 r2');
   stage.powerOff(2);
+  prepare(stage);
   passCheckpoints(stage, 2);
   idle(stage);
   propose(stage, changeTo(stage, 'r0 r1 r2'))();
   stage.wait(2);
-  const checkpoint = stage.host(1).state!.checkpoint!;
+  const checkpoint = stage.host(0).state!.checkpoint!;
   const position = checkpoint.manifest.position + 1;
   forgeAsFounder(stage, { position, head: stage.host(0).state!.log.at(position)!.head });
   stage.powerOn(2);
@@ -245,6 +246,25 @@ test('a last resort that is under way gives way to a checkpoint that is trusted'
   stage.wait(2);
   chunks();
   expectToInstall(stage, checkpoint.manifest);
+});
+
+test('nor is it installed once a peer has given the log', () => {
+  // With no stable checkpoint, r1 keeps its whole log.
+  const { stage, checkpoint } = openWithLaterForgery((stage) => {
+    stage.drop({ from: 0, to: 1, type: 'checkpoint' });
+    stage.rewrite({ type: 'statement' }, (message) =>
+      message.statement.kind === 'CHECKPOINT' ? [] : [message],
+    );
+  });
+  const entries = stage.drop({ from: 1, to: 2, type: 'entries' });
+  const chunks = stage.drop({ to: 2, type: 'chunk' });
+  const forged = checkpoint.manifest.position + 1;
+  stage.runUntil(() => stage.noted(2, 'transfer').some(({ manifest }) => manifest?.position === forged));
+  entries();
+  stage.runUntil(() => stage.host(2).state!.log.length > forged);
+  chunks();
+  stage.wait(12);
+  expect(stableAt(stage, 2), 'the checkpoint of r2').not.toBe(forged);
 });
 
 test('a better checkpoint is waited for only while a peer offers it', () => [true, false].forEach(endOffer));
