@@ -144,11 +144,8 @@ export class Checkpoints {
     if (!this.transfer?.replacesState || !suspicion.isConnected(peer)) return;
     const offered = this.offers.get(peer);
     if (offered && positionOf(offered) > positionOf(state.checkpoint)) return this.fetch(offered, true);
-    // That peer still has the log. A sound state keeps what it has replayed of it, or it might never get through.
-    const lacksState = this.detector.needsRepair || this.isBlocked;
-    if (lacksState && state.checkpoint) return this.fetch(state.checkpoint, true);
-    this.endTransfer();
-    if (lacksState) this.load(undefined);
+    // That peer still has the log.
+    this.turnToLog();
   }
 
   /** Sends what a peer lacks, by what its heartbeat says. */
@@ -175,7 +172,7 @@ export class Checkpoints {
     const { effects, state, suspicion } = this.context;
     const { transfer } = this;
     if (transfer?.checkpoint.manifest.digest !== digest) return;
-    if (transfer.isLastResort && !isStuck) return this.endTransfer();
+    if (transfer.isLastResort && !isStuck) return this.turnToLog();
     this.transfer = undefined;
     if (!transfer.replacesState) return;
     const { manifest } = transfer.checkpoint;
@@ -261,6 +258,15 @@ export class Checkpoints {
     if (isUnderWay) return;
     this.context.effects.emit({ type: 'transfer', manifest: checkpoint.manifest });
     this.collectChunks();
+  }
+
+  /** A sound state keeps what it has replayed of the log, or it might never get through. */
+  private turnToLog(): void {
+    const { checkpoint } = this.context.state;
+    const lacksState = this.detector.needsRepair || this.isBlocked;
+    if (lacksState && checkpoint) return this.fetch(checkpoint, true);
+    this.endTransfer();
+    if (lacksState) this.load(undefined);
   }
 
   private endTransfer(): void {
