@@ -174,7 +174,7 @@ export class Changer {
     // With a deadline nothing times out before it. The clock cannot tell, since timers may fire early.
     const isLate = code === 'TIMEOUT' && this.#options.timeoutMs !== undefined;
     const reason =
-      isLate && this.#awaited ? `No result within ${this.#options.timeoutMs!} ms. ${this.#awaited}` : message;
+      isLate && this.#awaited ? `No result within ${this.#options.timeoutMs} ms. ${this.#awaited}` : message;
     const state = this.#isProposing
       ? 'The change may yet be made'
       : `The members are now those of epoch ${this.#roster.epoch}`;
