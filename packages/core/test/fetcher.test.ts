@@ -30,12 +30,13 @@ test('a fetch is stuck only once peers that were in reach have had their turns',
   const time = { running: 0 };
   const connected = new Set();
   const state = { log: new Log() };
+  const suspicion = { timeout: 100, isConnected: (peer) => connected.has(peer) };
   const fetcher = new Fetcher({
     self: 0,
     others: [1, 2, 3],
     roster: clusterOf(3).roster,
     state,
-    suspicion: { timeout: 100, isConnected: (peer) => connected.has(peer) },
+    suspicion,
     effects: { sendAtOnce() {} },
     time,
   });
@@ -54,6 +55,8 @@ test('a fetch is stuck only once peers that were in reach have had their turns',
   time.running += 1000;
   expect(isStuckAfter(20)).toBe(false);
   expect(isStuckAfter(80)).toBe(true);
+  suspicion.timeout *= 2;
+  expect(isStuckAfter(10)).toBe(true);
   // A checkpoint has closed the gap.
   state.log = { floor: { position: 5 } };
   expect(fetcher.isStuck).toBe(false);
